@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
+import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
@@ -13,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.assertj.core.api.SoftAssertions;
@@ -20,37 +22,51 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
 /**
- * The command still gives the statuses and JSON fields that release 0.1.0 gave, as {@code
+ * The command still gives the statuses and JSON fields that each release gave, as {@code
  * tools/release/record-answers} recorded them.
  *
  * <p>{@code corrections.tsv} lists the answers that were wrong. A row applies to each recorded line
  * that has all the words of its {@code where}, and gives the JSON that one field has now.
  */
 class ReleasedAnswersTest {
-  private static final Path RELEASE = Needs.project("tools/cli/src/test/resources/release-0.1.0");
   private static final Map<String, Path> FOLDERS =
       Map.of(
           "{binaries}", Needs.project("parsers/binary/src/test/resources"),
           "{oracle}", Needs.project("sdk/src/test/resources/oracle"),
           "{reports}", Needs.project("parsers/devices/src/test/resources/reports"),
-          "{examples}", Needs.project("examples"),
-          "{release}", RELEASE);
+          "{clusters}", Needs.project("parsers/devices/src/test/resources/clusters"),
+          "{applications}", Needs.project("tools/cli/src/test/resources/applications"),
+          "{examples}", Needs.project("examples"));
 
   /** Stands for sentences, which may be reworded. */
   private static final JsonElement ANY_TEXT = JsonParser.parseString("'...'");
 
   @TestFactory
-  List<DynamicTest> answersAreUnchanged() throws IOException {
-    List<Map<String, String>> corrections = Tsv.rows(RELEASE.resolve("corrections.tsv"));
+  List<DynamicTest> answersOfTheFirstReleaseAreUnchanged() throws IOException {
+    return testsOf("0.1.0");
+  }
+
+  @TestFactory
+  List<DynamicTest> answersOfTheSecondReleaseAreUnchanged() throws IOException {
+    return testsOf("0.2.0");
+  }
+
+  private static List<DynamicTest> testsOf(String version) throws IOException {
+    Path release = Needs.project("tools/cli/src/test/resources/release-" + version);
+    Map<String, Path> folders = new LinkedHashMap<>(FOLDERS);
+    folders.put("{release}", release);
+    List<Map<String, String>> corrections = Tsv.rows(release.resolve("corrections.tsv"));
     List<DynamicTest> tests = new ArrayList<>();
     List<JsonObject> lines = new ArrayList<>();
 
-    for (String text : Files.readAllLines(RELEASE.resolve("answers.jsonl"))) {
+    for (String text : Files.readAllLines(release.resolve("answers.jsonl"))) {
       JsonObject line = JsonParser.parseString(text).getAsJsonObject();
       if (line.has("arguments")) {
         String arguments = line.get("arguments").toString();
         List<JsonObject> expected = new ArrayList<>();
-        tests.add(dynamicTest(Ascii.truncate(arguments, 90, "..."), () -> compare(line, expected)));
+        tests.add(
+            dynamicTest(
+                Ascii.truncate(arguments, 90, "..."), () -> compare(line, expected, folders)));
         lines = expected;
       } else {
         lines.add(line);
@@ -65,11 +81,12 @@ class ReleasedAnswersTest {
     return tests;
   }
 
-  private static void compare(JsonObject recorded, List<JsonObject> expected) {
+  private static void compare(
+      JsonObject recorded, List<JsonObject> expected, Map<String, Path> folders) {
     List<String> arguments = new ArrayList<>();
     for (JsonElement word : recorded.getAsJsonArray("arguments")) {
       String argument = word.getAsString();
-      for (Map.Entry<String, Path> folder : FOLDERS.entrySet()) {
+      for (Map.Entry<String, Path> folder : folders.entrySet()) {
         argument = argument.replace(folder.getKey(), folder.getValue().toString());
       }
       arguments.add(argument);
@@ -77,7 +94,7 @@ class ReleasedAnswersTest {
     arguments.add("--json");
     Cli run = Cli.run(arguments.toArray());
     String out = run.out();
-    for (Map.Entry<String, Path> folder : FOLDERS.entrySet()) {
+    for (Map.Entry<String, Path> folder : folders.entrySet()) {
       out = out.replace(folder.getValue().toString(), folder.getKey());
     }
     List<JsonObject> actual = new Cli(run.status(), out, run.err()).json();
@@ -86,19 +103,26 @@ class ReleasedAnswersTest {
     softly.assertThat(run.status()).as("status").isEqualTo(recorded.get("status").getAsInt());
     softly.assertThat(actual.size()).as("lines").isEqualTo(expected.size());
     for (int i = 0; i < Math.min(actual.size(), expected.size()); i++) {
-      for (Map.Entry<String, JsonElement> field : expected.get(i).entrySet()) {
-        JsonElement now = actual.get(i).get(field.getKey());
-        if (now instanceof JsonObject inner && field.getValue() instanceof JsonObject before) {
-          inner.keySet().retainAll(before.keySet()); // an object may gain fields too
-        }
-        if (now == null || !field.getValue().equals(ANY_TEXT)) {
-          softly
-              .assertThat(now)
-              .as("%s of %s", field.getKey(), expected.get(i))
-              .isEqualTo(field.getValue());
-        }
-      }
+      softly.assertThat(asRecorded(actual.get(i), expected.get(i))).isEqualTo(expected.get(i));
     }
     softly.assertAll();
+  }
+
+  /** Returns today's value without its sentences, and without the fields that it has gained. */
+  private static JsonElement asRecorded(JsonElement now, JsonElement recorded) {
+    if (recorded.equals(ANY_TEXT)) {
+      return ANY_TEXT;
+    }
+    if (now instanceof JsonObject object && recorded instanceof JsonObject before) {
+      object.keySet().retainAll(before.keySet());
+      object
+          .entrySet()
+          .forEach(it -> it.setValue(asRecorded(it.getValue(), before.get(it.getKey()))));
+    } else if (now instanceof JsonArray array && recorded instanceof JsonArray before) {
+      for (int i = 0; i < Math.min(array.size(), before.size()); i++) {
+        array.set(i, asRecorded(array.get(i), before.get(i)));
+      }
+    }
+    return now;
   }
 }
