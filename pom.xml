@@ -4,7 +4,7 @@
 
   <groupId>dev.kernelfit</groupId>
   <artifactId>kernelfit-parent</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
 
   <name>kernelfit-parent</name>
@@ -26,19 +26,11 @@
     <module>core</module>
     <module>rules</module>
     <module>parsers/text</module>
-    <module>parsers/nvidia</module>
-    <module>parsers/nvhpc</module>
-    <module>parsers/amd</module>
-    <module>parsers/portable</module>
-    <module>parsers/clusters</module>
     <module>parsers/binary</module>
     <module>parsers/flags</module>
-    <module>parsers/errors</module>
-    <module>parsers/files</module>
-    <module>parsers/inventory</module>
+    <module>parsers/scan</module>
     <module>parsers/devices</module>
     <module>diagnosis</module>
-    <module>gate</module>
     <module>reports</module>
     <module>sdk</module>
     <module>tools/test-support</module>
@@ -89,31 +81,6 @@
       </dependency>
       <dependency>
         <groupId>dev.kernelfit</groupId>
-        <artifactId>kernelfit-parsers-nvidia</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.kernelfit</groupId>
-        <artifactId>kernelfit-parsers-nvhpc</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.kernelfit</groupId>
-        <artifactId>kernelfit-parsers-amd</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.kernelfit</groupId>
-        <artifactId>kernelfit-parsers-portable</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.kernelfit</groupId>
-        <artifactId>kernelfit-parsers-clusters</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.kernelfit</groupId>
         <artifactId>kernelfit-parsers-binary</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -124,17 +91,7 @@
       </dependency>
       <dependency>
         <groupId>dev.kernelfit</groupId>
-        <artifactId>kernelfit-parsers-errors</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.kernelfit</groupId>
-        <artifactId>kernelfit-parsers-files</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.kernelfit</groupId>
-        <artifactId>kernelfit-parsers-inventory</artifactId>
+        <artifactId>kernelfit-parsers-scan</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -145,11 +102,6 @@
       <dependency>
         <groupId>dev.kernelfit</groupId>
         <artifactId>kernelfit-diagnosis</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.kernelfit</groupId>
-        <artifactId>kernelfit-gate</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

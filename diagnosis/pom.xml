@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.kernelfit</groupId>
     <artifactId>kernelfit-parent</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>kernelfit-diagnosis</artifactId>
@@ -27,10 +27,6 @@
     <dependency>
       <groupId>dev.kernelfit</groupId>
       <artifactId>kernelfit-parsers-devices</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.kernelfit</groupId>
-      <artifactId>kernelfit-parsers-errors</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.kernelfit</groupId>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.kernelfit</groupId>
     <artifactId>kernelfit-parent</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>kernelfit-reports</artifactId>
@@ -23,10 +23,6 @@
     <dependency>
       <groupId>dev.kernelfit</groupId>
       <artifactId>kernelfit-rules</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.kernelfit</groupId>
-      <artifactId>kernelfit-gate</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.kernelfit</groupId>

@@ -4,12 +4,12 @@
   <parent>
     <groupId>dev.kernelfit</groupId>
     <artifactId>kernelfit-parent</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>kernelfit-rules</artifactId>
   <name>kernelfit-rules</name>
-  <description>Compatibility rules and the planner: pure functions over the core values.</description>
+  <description>The engine, the policy and the planner: pure functions over the core values.</description>
 
   <properties>
     <kernelfit.internal>false</kernelfit.internal>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.kernelfit</groupId>
     <artifactId>kernelfit-parent</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>kernelfit</artifactId>
@@ -31,22 +31,6 @@
     </dependency>
     <dependency>
       <groupId>dev.kernelfit</groupId>
-      <artifactId>kernelfit-parsers-nvidia</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.kernelfit</groupId>
-      <artifactId>kernelfit-parsers-nvhpc</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.kernelfit</groupId>
-      <artifactId>kernelfit-parsers-amd</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.kernelfit</groupId>
-      <artifactId>kernelfit-parsers-portable</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.kernelfit</groupId>
       <artifactId>kernelfit-parsers-binary</artifactId>
     </dependency>
     <dependency>
@@ -55,15 +39,7 @@
     </dependency>
     <dependency>
       <groupId>dev.kernelfit</groupId>
-      <artifactId>kernelfit-parsers-errors</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.kernelfit</groupId>
-      <artifactId>kernelfit-parsers-files</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.kernelfit</groupId>
-      <artifactId>kernelfit-parsers-inventory</artifactId>
+      <artifactId>kernelfit-parsers-scan</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.kernelfit</groupId>
@@ -72,10 +48,6 @@
     <dependency>
       <groupId>dev.kernelfit</groupId>
       <artifactId>kernelfit-diagnosis</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.kernelfit</groupId>
-      <artifactId>kernelfit-gate</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.kernelfit</groupId>

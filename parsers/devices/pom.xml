@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.kernelfit</groupId>
     <artifactId>kernelfit-parent</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
@@ -22,32 +22,16 @@
       <artifactId>kernelfit-parsers-text</artifactId>
     </dependency>
     <dependency>
-      <groupId>dev.kernelfit</groupId>
-      <artifactId>kernelfit-parsers-nvidia</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.kernelfit</groupId>
-      <artifactId>kernelfit-parsers-nvhpc</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.kernelfit</groupId>
-      <artifactId>kernelfit-parsers-amd</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.kernelfit</groupId>
-      <artifactId>kernelfit-parsers-portable</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.kernelfit</groupId>
-      <artifactId>kernelfit-parsers-clusters</artifactId>
-    </dependency>
-    <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
     </dependency>
     <dependency>
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.snakeyaml</groupId>
+      <artifactId>snakeyaml-engine</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.kernelfit</groupId>

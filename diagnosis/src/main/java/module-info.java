@@ -3,7 +3,6 @@
 module dev.kernelfit.diagnosis {
   requires dev.kernelfit.core;
   requires dev.kernelfit.parsers.devices;
-  requires dev.kernelfit.parsers.errors;
   requires dev.kernelfit.parsers.flags;
   requires dev.kernelfit.parsers.text;
   requires dev.kernelfit.rules;
@@ -11,5 +10,7 @@ module dev.kernelfit.diagnosis {
   requires static org.jspecify;
 
   exports dev.kernelfit.diagnosis to
+      dev.kernelfit;
+  exports dev.kernelfit.parsers.errors to
       dev.kernelfit;
 }

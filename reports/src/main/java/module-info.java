@@ -2,7 +2,6 @@
 module dev.kernelfit.reports {
   requires transitive dev.kernelfit.core;
   requires transitive dev.kernelfit.rules;
-  requires transitive dev.kernelfit.gate;
   requires dev.kernelfit.parsers.flags;
   requires com.google.common;
   requires com.google.gson;

@@ -2,19 +2,12 @@
 module dev.kernelfit {
   requires transitive dev.kernelfit.core;
   requires transitive dev.kernelfit.rules;
-  requires dev.kernelfit.parsers.amd;
   requires dev.kernelfit.parsers.binary;
-  requires dev.kernelfit.parsers.errors;
   requires dev.kernelfit.parsers.flags;
-  requires dev.kernelfit.parsers.nvhpc;
-  requires dev.kernelfit.parsers.nvidia;
-  requires dev.kernelfit.parsers.portable;
   requires dev.kernelfit.parsers.text;
-  requires dev.kernelfit.parsers.files;
-  requires dev.kernelfit.parsers.inventory;
+  requires dev.kernelfit.parsers.scan;
   requires dev.kernelfit.parsers.devices;
   requires dev.kernelfit.diagnosis;
-  requires transitive dev.kernelfit.gate;
   requires transitive dev.kernelfit.reports;
   requires com.google.common;
   requires com.google.gson;

@@ -9,7 +9,7 @@ module dev.kernelfit.parsers.binary {
   requires static org.jspecify;
 
   exports dev.kernelfit.parsers.binary to
-      dev.kernelfit.parsers.inventory;
+      dev.kernelfit.parsers.scan;
   exports dev.kernelfit.parsers.binary.io to
-      dev.kernelfit.parsers.inventory;
+      dev.kernelfit.parsers.scan;
 }

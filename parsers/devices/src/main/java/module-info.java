@@ -3,13 +3,10 @@
 module dev.kernelfit.parsers.devices {
   requires dev.kernelfit.core;
   requires dev.kernelfit.parsers.text;
-  requires dev.kernelfit.parsers.nvidia;
-  requires dev.kernelfit.parsers.nvhpc;
-  requires dev.kernelfit.parsers.amd;
-  requires dev.kernelfit.parsers.portable;
-  requires dev.kernelfit.parsers.clusters;
   requires com.google.common;
   requires com.google.gson;
+  requires java.xml;
+  requires org.snakeyaml.engine;
   requires static org.jspecify;
 
   exports dev.kernelfit.parsers.devices.fleet to

@@ -7,14 +7,8 @@ module dev.kernelfit.parsers.text {
   requires static org.jspecify;
 
   exports dev.kernelfit.parsers.text to
-      dev.kernelfit.diagnosis,
       dev.kernelfit,
-      dev.kernelfit.parsers.clusters,
+      dev.kernelfit.diagnosis,
       dev.kernelfit.parsers.devices,
-      dev.kernelfit.parsers.amd,
-      dev.kernelfit.parsers.errors,
-      dev.kernelfit.parsers.flags,
-      dev.kernelfit.parsers.nvhpc,
-      dev.kernelfit.parsers.nvidia,
-      dev.kernelfit.parsers.portable;
+      dev.kernelfit.parsers.flags;
 }

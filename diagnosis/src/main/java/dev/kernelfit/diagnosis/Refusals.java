@@ -1,7 +1,6 @@
 package dev.kernelfit.diagnosis;
 
 import dev.kernelfit.core.Cause;
-import dev.kernelfit.core.symptoms.Detail;
 import dev.kernelfit.diagnosis.evidence.Clues;
 import dev.kernelfit.diagnosis.evidence.Evidence;
 import dev.kernelfit.diagnosis.evidence.Phrases;
@@ -11,6 +10,7 @@ import dev.kernelfit.diagnosis.refinements.OtherCompiler;
 import dev.kernelfit.diagnosis.suspects.Check;
 import dev.kernelfit.diagnosis.suspects.Hypothesis;
 import dev.kernelfit.diagnosis.suspects.Suspect;
+import dev.kernelfit.diagnosis.symptoms.Detail;
 import dev.kernelfit.rules.Compat;
 import dev.kernelfit.rules.Finding.Certainty;
 import dev.kernelfit.rules.Verdict;

@@ -18,8 +18,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 
 class DiagnosisPropertiesTest {
-  private static final String TABLES =
-      "parsers/errors/src/main/resources/dev/kernelfit/parsers/errors/";
+  private static final String TABLES = "diagnosis/src/main/resources/dev/kernelfit/parsers/errors/";
   private static final Pattern PLACEHOLDER = Pattern.compile("\\{([a-z-]+)}");
 
   private static List<String> column(String table, String column) throws IOException {

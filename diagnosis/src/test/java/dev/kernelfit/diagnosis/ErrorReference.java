@@ -6,8 +6,8 @@ import static java.util.stream.Collectors.mapping;
 
 import com.google.common.collect.Iterables;
 import dev.kernelfit.core.facts.Table;
-import dev.kernelfit.core.symptoms.Symptom.Kind;
-import dev.kernelfit.core.symptoms.Symptom.Role;
+import dev.kernelfit.diagnosis.symptoms.Symptom.Kind;
+import dev.kernelfit.diagnosis.symptoms.Symptom.Role;
 import dev.kernelfit.testing.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,8 +24,7 @@ final class ErrorReference {
   private static final String DIAGNOSIS =
       "diagnosis/src/main/resources/dev/kernelfit/diagnosis/suspects/";
   static final String SUSPECTS = DIAGNOSIS + "suspects.tsv";
-  private static final String PARSER =
-      "parsers/errors/src/main/resources/dev/kernelfit/parsers/errors/";
+  private static final String PARSER = "diagnosis/src/main/resources/dev/kernelfit/parsers/errors/";
   static final String MESSAGES = PARSER + "messages.tsv";
 
   /** The kinds that a loader's complaint can have, by the library that it names. */

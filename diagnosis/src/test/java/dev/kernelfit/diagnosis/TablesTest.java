@@ -7,8 +7,8 @@ import com.google.common.collect.Streams;
 import dev.kernelfit.core.facts.ErrorCodes;
 import dev.kernelfit.core.facts.ErrorCodes.Api;
 import dev.kernelfit.core.facts.Table;
-import dev.kernelfit.core.symptoms.Symptom.Kind;
-import dev.kernelfit.core.symptoms.Symptom.Role;
+import dev.kernelfit.diagnosis.symptoms.Symptom.Kind;
+import dev.kernelfit.diagnosis.symptoms.Symptom.Role;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -30,7 +30,7 @@ class TablesTest {
             .filter(kind -> kind.role() != Role.CONTEXT)
             .map(Kind::name)
             .toList();
-    Stream<String> coded = ErrorCodes.all().stream().map(code -> code.kind().name());
+    Stream<String> coded = ErrorCodes.all().stream().map(ErrorCodes.Code::kind);
     Stream<String> ofLoaders = ErrorReference.OF_LOADERS.stream().map(Kind::name);
 
     assertThat(Streams.concat(coded, ofLoaders, column(ErrorReference.MESSAGES, "kind")))

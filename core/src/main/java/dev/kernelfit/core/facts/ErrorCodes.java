@@ -1,7 +1,6 @@
 package dev.kernelfit.core.facts;
 
 import dev.kernelfit.core.Cause;
-import dev.kernelfit.core.symptoms.Symptom;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -18,13 +17,14 @@ public final class ErrorCodes {
   /**
    * One error.
    *
+   * @param kind the name of the symptom that it is
    * @param cause its likeliest cause when nothing else is known
    * @param oldNumber its number in CUDA runtimes before 10.1
    * @param text what cudaGetErrorString returns
    * @param isEveryday whether other programs print the same text
    */
   public record Code(
-      Symptom.Kind kind,
+      String kind,
       Cause cause,
       Optional<Integer> number,
       Optional<Integer> oldNumber,
@@ -34,7 +34,7 @@ public final class ErrorCodes {
       Optional<String> text,
       boolean isEveryday) {
 
-    private Code meaning(Symptom.Kind newKind, Cause newCause) {
+    private Code meaning(String newKind, Cause newCause) {
       return new Code(
           newKind, newCause, number, oldNumber, runtimeName, driverName, hipName, text, isEveryday);
     }
@@ -58,7 +58,7 @@ public final class ErrorCodes {
 
   private static Code read(Table.Row row) {
     return new Code(
-        Symptom.Kind.valueOf(row.get("kind")),
+        row.get("kind"),
         Cause.forId(row.get("cause")).orElseThrow(),
         row.find("number").map(Integer::valueOf),
         row.find("old_number").map(Integer::valueOf),
@@ -84,13 +84,12 @@ public final class ErrorCodes {
   private static Code meaningAtStart(int number, Code code) {
     for (Table.Row row : AT_START) {
       if (row.number("number") == number) {
-        return code.meaning(
-            Symptom.Kind.valueOf(row.get("kind")), Cause.forId(row.get("cause")).orElseThrow());
+        return code.meaning(row.get("kind"), Cause.forId(row.get("cause")).orElseThrow());
       }
     }
     Cause.Fault fault = code.cause().fault();
     return fault == Cause.Fault.BINARY || fault == Cause.Fault.NONE
-        ? code.meaning(Symptom.Kind.START_FAILED, Cause.DRIVER_NOT_READY)
+        ? code.meaning("START_FAILED", Cause.DRIVER_NOT_READY)
         : code;
   }
 

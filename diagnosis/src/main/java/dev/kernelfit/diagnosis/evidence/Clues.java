@@ -2,8 +2,8 @@ package dev.kernelfit.diagnosis.evidence;
 
 import dev.kernelfit.core.PtxVersion;
 import dev.kernelfit.core.Toolkit;
-import dev.kernelfit.core.symptoms.Detail;
-import dev.kernelfit.core.symptoms.Symptom;
+import dev.kernelfit.diagnosis.symptoms.Detail;
+import dev.kernelfit.diagnosis.symptoms.Symptom;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;

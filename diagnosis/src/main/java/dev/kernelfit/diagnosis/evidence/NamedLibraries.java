@@ -2,10 +2,10 @@ package dev.kernelfit.diagnosis.evidence;
 
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.facts.GpuLibrary;
-import dev.kernelfit.core.symptoms.Detail;
-import dev.kernelfit.core.symptoms.Symptom;
-import dev.kernelfit.core.symptoms.Symptom.Kind;
 import dev.kernelfit.core.wording.Words;
+import dev.kernelfit.diagnosis.symptoms.Detail;
+import dev.kernelfit.diagnosis.symptoms.Symptom;
+import dev.kernelfit.diagnosis.symptoms.Symptom.Kind;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

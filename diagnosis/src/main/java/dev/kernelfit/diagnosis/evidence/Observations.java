@@ -3,7 +3,7 @@ package dev.kernelfit.diagnosis.evidence;
 import dev.kernelfit.core.Device;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.InvalidInputException;
-import dev.kernelfit.core.symptoms.Symptom;
+import dev.kernelfit.diagnosis.symptoms.Symptom;
 import dev.kernelfit.parsers.devices.fleet.FleetSources;
 import dev.kernelfit.parsers.devices.host.LoaderVariables;
 import dev.kernelfit.parsers.devices.names.GpuMentions;

@@ -9,13 +9,13 @@ import dev.kernelfit.core.GfxArchitecture;
 import dev.kernelfit.core.GfxTarget;
 import dev.kernelfit.core.Vendor;
 import dev.kernelfit.core.facts.Toolkits;
-import dev.kernelfit.core.symptoms.Symptom;
 import dev.kernelfit.core.wording.Words;
 import dev.kernelfit.diagnosis.evidence.Evidence;
 import dev.kernelfit.diagnosis.evidence.Phrases;
 import dev.kernelfit.diagnosis.suspects.Hypothesis;
 import dev.kernelfit.diagnosis.suspects.MissingFeature;
 import dev.kernelfit.diagnosis.suspects.Suspect;
+import dev.kernelfit.diagnosis.symptoms.Symptom;
 import java.util.List;
 import java.util.Optional;
 
