@@ -1,5 +1,8 @@
 package dev.kernelfit.rules;
 
+import java.util.Comparator;
+import java.util.List;
+
 /** What happens when a binary is loaded. Only containers with kernels or variables count. */
 public enum Outcome {
   /** Every container has machine code for the device. */
@@ -12,6 +15,17 @@ public enum Outcome {
   FAILS,
   /** The facts given do not decide it. The verdict says which fact would. */
   UNKNOWN;
+
+  private static final List<Outcome> BEST_FIRST = List.of(NATIVE, JIT, UNKNOWN, PARTIAL, FAILS);
+
+  /** Orders outcomes from the best to the worst: NATIVE, JIT, UNKNOWN, PARTIAL, FAILS. */
+  public static final Comparator<Outcome> BY_SEVERITY =
+      Comparator.comparingInt(BEST_FIRST::indexOf);
+
+  /** Returns the worse of two, which is the outcome of a whole that needs both. */
+  public static Outcome worst(Outcome one, Outcome other) {
+    return BY_SEVERITY.compare(one, other) >= 0 ? one : other;
+  }
 
   /** Returns true for {@link #NATIVE} and {@link #JIT}. */
   public boolean loads() {
