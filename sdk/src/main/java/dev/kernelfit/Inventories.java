@@ -87,7 +87,8 @@ public final class Inventories {
 
   private static Inventory scanAnew(Path path, ScanOptions options) throws InterruptedIOException {
     String name = options.nameOf(path);
-    if ((isJson(name) || isJson(path.toString())) && !Files.isDirectory(path)) {
+    if ((isCompileCommands(name) || isCompileCommands(path.toString()))
+        && !Files.isDirectory(path)) {
       return compileCommands(path, name, options);
     }
     return RealPaths.noted(options.walk(name).scan(path).inventory(), path);
@@ -96,7 +97,7 @@ public final class Inventories {
   private static Inventory scanAnew(InputStream in, ScanOptions options)
       throws InterruptedIOException {
     String name = options.nameOfStream();
-    if (!isJson(name)) {
+    if (!isCompileCommands(name)) {
       return options.walk(name).scan(in).inventory();
     }
     try (RandomFile content = RandomFile.spool(new StreamedFile(in, Content.UNKNOWN_SIZE));
@@ -107,7 +108,8 @@ public final class Inventories {
     }
   }
 
-  private static boolean isJson(String name) {
+  /** Returns whether a file of this name is read as a {@code compile_commands.json}. */
+  public static boolean isCompileCommands(String name) {
     return name.toLowerCase(Locale.ROOT).endsWith(".json");
   }
 

@@ -50,6 +50,11 @@ public final class Support {
     this.mostDemanding = rows.stream().map(Row::verdict).max(BY_DRIVER.thenComparing(BY_OUTCOME));
   }
 
+  /** Returns what these rows say together. They are of one kind of device. */
+  public static Support of(List<Row> rows) {
+    return new Support(rows, List.of());
+  }
+
   /** Returns one for each of these groups of the result's fleet, in their order. */
   static List<Support> of(GateResult result, List<DeviceGroup> groups) {
     Map<Integer, List<Row>> byGroup = new HashMap<>();

@@ -13,6 +13,21 @@ public final class DeviceLabels {
 
   /** Returns "Tesla T4 (7.5, driver 535.104.05)". */
   public static String of(Device device) {
+    List<String> facts = facts(device);
+    if (facts.isEmpty()) {
+      return device.name();
+    }
+    // "T4G (g5g.xlarge)" takes the facts into its own brackets.
+    String name = device.name();
+    boolean endsInBrackets =
+        name.endsWith(")") && name.lastIndexOf(" (") == name.lastIndexOf('(') - 1;
+    return (endsInBrackets ? name.substring(0, name.length() - 1) + ", " : name + " (")
+        + String.join(", ", facts)
+        + ")";
+  }
+
+  /** Returns what {@link #of} puts in brackets. */
+  public static List<String> facts(Device device) {
     List<String> facts = new ArrayList<>();
     String architectures = architectures(device);
     if (!architectures.isEmpty() && !architectures.equals(device.name())) {
@@ -27,16 +42,7 @@ public final class DeviceLabels {
     device.forwardCompatibility().ifPresent(cuda -> facts.add("cuda-compat " + cuda));
     device.os().filter(os -> os != HostOs.LINUX).ifPresent(os -> facts.add(os.id()));
     device.cpu().filter(cpu -> cpu != HostCpu.X86_64).ifPresent(cpu -> facts.add(cpu.id()));
-    if (facts.isEmpty()) {
-      return device.name();
-    }
-    // "T4G (g5g.xlarge)" takes the facts into its own brackets.
-    String name = device.name();
-    boolean endsInBrackets =
-        name.endsWith(")") && name.lastIndexOf(" (") == name.lastIndexOf('(') - 1;
-    return (endsInBrackets ? name.substring(0, name.length() - 1) + ", " : name + " (")
-        + String.join(", ", facts)
-        + ")";
+    return facts;
   }
 
   /** Returns the version of its driver, of either vendor. */
