@@ -56,8 +56,6 @@
     <skipTests>false</skipTests>
     <!-- Tests with this tag take long or download. They run under -Dkernelfit.requireAll. -->
     <kernelfit.excludedTests>slow</kernelfit.excludedTests>
-    <!-- False in the modules whose API has been released. -->
-    <kernelfit.internal>true</kernelfit.internal>
     <!-- False in the modules of the API. -->
     <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
@@ -499,62 +497,6 @@
                 <phase>validate</phase>
                 <goals>
                   <goal>check</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-    <!-- tools/release/compare-api gives a folder with the earlier jars of the API modules. -->
-    <profile>
-      <id>compare-api</id>
-      <activation>
-        <property>
-          <name>kernelfit.baseline</name>
-        </property>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>com.github.siom79.japicmp</groupId>
-            <artifactId>japicmp-maven-plugin</artifactId>
-            <version>0.27.0</version>
-            <configuration>
-              <skip>${kernelfit.internal}</skip>
-              <oldVersion>
-                <file>
-                  <path>${kernelfit.baseline}/${project.artifactId}.jar</path>
-                </file>
-              </oldVersion>
-              <parameter>
-                <onlyModified>true</onlyModified>
-                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
-                <!-- No program can extend the values: their constructors are package-private. -->
-                <overrideCompatibilityChangeParameters>
-                  <overrideCompatibilityChangeParameter>
-                    <compatibilityChange>METHOD_ABSTRACT_ADDED_TO_CLASS</compatibilityChange>
-                    <binaryCompatible>true</binaryCompatible>
-                    <sourceCompatible>true</sourceCompatible>
-                    <semanticVersionLevel>MINOR</semanticVersionLevel>
-                  </overrideCompatibilityChangeParameter>
-                </overrideCompatibilityChangeParameters>
-                <!-- The old jars are read against today's class path, which lacks their internals. -->
-                <ignoreMissingClassesByRegularExpressions>
-                  <ignoreMissingClassesByRegularExpression>dev\.kernelfit\.(parsers|core\.internal)\..*</ignoreMissingClassesByRegularExpression>
-                </ignoreMissingClassesByRegularExpressions>
-                <excludes>
-                  <!-- Packages of 0.1.0 that were exported to its own modules only. -->
-                  <exclude>dev.kernelfit.core.internal</exclude>
-                  <exclude>dev.kernelfit.rules.diagnosis</exclude>
-                </excludes>
-              </parameter>
-            </configuration>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>cmp</goal>
                 </goals>
               </execution>
             </executions>

@@ -12,7 +12,6 @@
   <description>Values (capabilities, targets, drivers, devices, binaries) and the fact tables.</description>
 
   <properties>
-    <kernelfit.internal>false</kernelfit.internal>
     <maven.javadoc.skip>false</maven.javadoc.skip>
   </properties>
 

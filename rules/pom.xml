@@ -12,7 +12,6 @@
   <description>The engine, the policy and the planner: pure functions over the core values.</description>
 
   <properties>
-    <kernelfit.internal>false</kernelfit.internal>
     <maven.javadoc.skip>false</maven.javadoc.skip>
   </properties>
 

@@ -12,7 +12,6 @@
   <description>Will this GPU binary load on this device, and if not, why, and what fixes it?</description>
 
   <properties>
-    <kernelfit.internal>false</kernelfit.internal>
     <maven.javadoc.skip>false</maven.javadoc.skip>
   </properties>
 
