@@ -1,6 +1,7 @@
 package dev.kernelfit;
 
 import dev.kernelfit.core.Inventory;
+import dev.kernelfit.core.Location;
 import java.io.IOException;
 import java.nio.file.Path;
 
@@ -16,7 +17,7 @@ final class RealPaths {
       String real = isLoadedInPlace ? input.toRealPath().toString() : inventory.name();
       return real.equals(inventory.name())
           ? inventory
-          : inventory.toBuilder().putLinks(inventory.name(), real).build();
+          : inventory.toBuilder().putLinks(Location.of(inventory.name()), real).build();
     } catch (IOException removedSince) {
       return inventory;
     }

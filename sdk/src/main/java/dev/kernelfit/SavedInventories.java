@@ -4,6 +4,7 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 
 import dev.kernelfit.core.Inventory;
+import dev.kernelfit.core.Location;
 import dev.kernelfit.core.Unread;
 import dev.kernelfit.parsers.files.IoErrors;
 import dev.kernelfit.parsers.inventory.saved.InventoryFile;
@@ -52,7 +53,9 @@ final class SavedInventories {
         throw IoErrors.interrupted(name);
       }
       return Optional.of(
-          List.of(Inventory.of(Unread.of(name, Unread.Kind.BAD_INPUT, IoErrors.cause(e)))));
+          List.of(
+              Inventory.of(
+                  Unread.of(Location.of(name), Unread.Kind.BAD_INPUT, IoErrors.cause(e)))));
     }
   }
 
@@ -67,7 +70,7 @@ final class SavedInventories {
     }
     Inventory.Builder all = Inventory.builder(name);
     // Inputs may overlap, and a builder refuses a key that it has already.
-    Map<String, String> links = new LinkedHashMap<>();
+    Map<Location, String> links = new LinkedHashMap<>();
     for (Inventory inventory : new LinkedHashSet<>(inventories)) {
       all.from(inventory.toBuilder().links(Map.of()).build());
       links.putAll(inventory.links());

@@ -2,6 +2,7 @@ package dev.kernelfit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kernelfit.core.Location;
 import dev.kernelfit.testing.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,6 +18,6 @@ class RealPathsTest {
     Files.copy(Needs.project("parsers/binary/src/test/resources/libjit.so"), real.resolve("k.so"));
     assertThat(Inventories.scan(real).links()).isEmpty();
     assertThat(Inventories.scan(real, ScanOptions.defaults().withName("env")).links())
-        .isEqualTo(Map.of("env", real.toString()));
+        .isEqualTo(Map.of(Location.of("env"), real.toString()));
   }
 }

@@ -46,9 +46,14 @@ public abstract class GpuBinary {
     return targets.stream().map(Target::toString).collect(joining(" "));
   }
 
-  /** Starts a binary with a name for messages. */
+  /** Starts a binary with a name for messages, which {@link Location#parse} reads. */
   public static Builder builder(String name) {
     return new Builder().name(name);
+  }
+
+  /** Starts the binary that lies here. */
+  public static Builder builder(Location location) {
+    return new Builder().location(location);
   }
 
   /** Starts a modified copy. */
@@ -57,12 +62,12 @@ public abstract class GpuBinary {
   }
 
   /** Returns its name for messages: a path, {@code archive!/member}, or the flags. */
-  public abstract String name();
-
-  /** Returns its {@link #name}, taken apart. */
-  public Location location() {
-    return Location.parse(name());
+  public String name() {
+    return location().toString();
   }
+
+  /** Returns where it lies. */
+  public abstract Location location();
 
   /** Returns true if it has containers, or a {@link #doubt} that leaves open whether it has. */
   public boolean mayHaveGpuCode() {
@@ -146,5 +151,10 @@ public abstract class GpuBinary {
    */
   public static final class Builder extends ImmutableGpuBinary.Builder {
     Builder() {}
+
+    /** Sets the location to what {@link Location#parse} reads in this name. */
+    public Builder name(String name) {
+      return location(Location.parse(name));
+    }
   }
 }

@@ -43,17 +43,17 @@ public abstract class Inventory {
   public abstract List<Unread> unread();
 
   /**
-   * Returns its links to files and folders. Each is named as a binary would be, and leads to a path
-   * that is either relative to the link's folder or absolute. A program, library or folder that was
-   * scanned under another name than its real path has an entry too, which leads there.
+   * Returns its links to files and folders. Each leads to a path that is either relative to the
+   * link's folder or absolute. A program, library or folder that was scanned under another name
+   * than its real path has an entry too, which leads there.
    */
-  public abstract Map<String, String> links();
+  public abstract Map<Location, String> links();
 
   /**
-   * Returns the names of those other files that an answer can depend on, such as the file that
-   * rocBLAS needs for each processor. They are not read.
+   * Returns those other files that an answer can depend on, such as the file that rocBLAS needs for
+   * each processor. They are not read.
    */
-  public abstract List<String> dataFiles();
+  public abstract List<Location> dataFiles();
 
   /** Returns the container images in it: one for each platform. Empty for other inputs. */
   public abstract List<ContainerImage> containerImages();
@@ -72,7 +72,7 @@ public abstract class Inventory {
       return found;
     }
     boolean isOneFile = binaries().size() == 1 && binaries().get(0).name().equals(name());
-    return isOneFile ? binaries() : List.of(GpuBinary.builder(name()).build());
+    return isOneFile ? binaries() : List.of(GpuBinary.builder(Location.of(name())).build());
   }
 
   /**

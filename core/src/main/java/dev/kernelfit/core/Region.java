@@ -14,11 +14,21 @@ public abstract class Region {
 
   /** Starts a region for the binary or the {@link Unread} of this name. */
   public static Builder builder(String name) {
-    return new Builder().name(name);
+    return builder(Location.parse(name));
   }
 
-  /** Returns the name of the binary or the {@link Unread}, whose outermost path is the file. */
-  public abstract String name();
+  /** Starts a region for the binary or the {@link Unread} at this location. */
+  public static Builder builder(Location location) {
+    return new Builder().location(location);
+  }
+
+  /** Returns the location of the binary or the {@link Unread}, whose first part is the file. */
+  public abstract Location location();
+
+  /** Returns its {@link #location} as text. */
+  public String name() {
+    return location().toString();
+  }
 
   /** Returns the line of its first character. */
   public abstract int startLine();

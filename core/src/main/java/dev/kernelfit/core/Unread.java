@@ -20,18 +20,23 @@ public abstract class Unread {
   Unread() {}
 
   /** Returns one with this reason, a phrase that does not repeat the name: "is empty". */
+  public static Unread of(Location location, Kind kind, String reason) {
+    return ImmutableUnread.of(location, kind, reason, Optional.empty());
+  }
+
+  /** Returns one at the location that {@link Location#parse} reads in this name. */
   public static Unread of(String name, Kind kind, String reason) {
-    return ImmutableUnread.of(name, kind, reason, Optional.empty());
+    return of(Location.parse(name), kind, reason);
   }
 
   /** Returns a copy that is about one line of its file. */
   public Unread atLine(int line) {
-    return ImmutableUnread.of(name(), kind(), reason(), Optional.of(line));
+    return ImmutableUnread.of(location(), kind(), reason(), Optional.of(line));
   }
 
-  /** Returns its name, spelled as a binary's would be. */
+  /** Returns where it lies. */
   @Value.Parameter
-  public abstract String name();
+  public abstract Location location();
 
   /** Returns why it was not read. */
   @Value.Parameter
@@ -45,9 +50,9 @@ public abstract class Unread {
   @Value.Parameter
   public abstract Optional<Integer> line();
 
-  /** Returns its {@link #name}, taken apart. */
-  public Location location() {
-    return Location.parse(name());
+  /** Returns its name, spelled as a binary's would be. */
+  public String name() {
+    return location().toString();
   }
 
   /** Returns one line for people: the name, then the reason. */

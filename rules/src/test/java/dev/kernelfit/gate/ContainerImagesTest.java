@@ -23,6 +23,7 @@ import dev.kernelfit.core.HostCpu;
 import dev.kernelfit.core.HostOs;
 import dev.kernelfit.core.Inventory;
 import dev.kernelfit.core.Linkage;
+import dev.kernelfit.core.Location;
 import dev.kernelfit.core.Target;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.Unread;
@@ -482,12 +483,15 @@ class ContainerImagesTest {
   void rocblasInAnImageGetsNoFilesFromOutside() {
     Inventory image = withoutEntry(at("i!/librocblas.so.4").with("gfx90a"));
     String file = "/rocblas/library/TensileLibrary_lazy_gfx90a.dat";
-    Inventory beside = Inventory.builder("b").addDataFiles("b" + file).build();
+    Inventory beside = Inventory.builder("b").addDataFiles(Location.parse("b" + file)).build();
     assertThat(answer(on("gfx90a").check(List.of(image, beside))))
         .startsWith("FAILS missing-library");
     assertThat(
             answer(
-                on("gfx90a").check(List.of(image.toBuilder().addDataFiles("i!" + file).build()))))
+                on("gfx90a")
+                    .check(
+                        List.of(
+                            image.toBuilder().addDataFiles(Location.parse("i!" + file)).build()))))
         .isEqualTo("NATIVE");
   }
 

@@ -16,6 +16,7 @@ import dev.kernelfit.core.DriverVersion;
 import dev.kernelfit.core.HostCpu;
 import dev.kernelfit.core.HostOs;
 import dev.kernelfit.core.Inventory;
+import dev.kernelfit.core.Location;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.Unread;
 import dev.kernelfit.rules.Need;
@@ -196,7 +197,9 @@ class LibraryChainsTest {
   })
   void aFileOfACondaEnvironmentIsNotRebuilt(String sign, String fix) {
     Inventory app =
-        folder("app", at("app/lib/libk.so").with("sm_80")).toBuilder().addDataFiles(sign).build();
+        folder("app", at("app/lib/libk.so").with("sm_80")).toBuilder()
+            .addDataFiles(Location.parse(sign))
+            .build();
 
     assertThat(fixes(T4.check(List.of(app)))).containsExactly(fix);
   }

@@ -13,11 +13,13 @@ import dev.kernelfit.core.Cause;
 import dev.kernelfit.core.Device;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.Inventory;
+import dev.kernelfit.core.Location;
 import dev.kernelfit.core.RocmVersion;
 import dev.kernelfit.core.Target;
 import dev.kernelfit.core.Vendor;
 import dev.kernelfit.rules.Verdict;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,7 +30,10 @@ class RocmLibrariesTest {
 
   private static List<Inventory> rocblas(String... dataFiles) {
     LinkedFile library = at("app/a/librocblas.so.4").with("gfx90a", "gfx942");
-    return List.of(folder("app", library).toBuilder().addDataFiles(dataFiles).build());
+    return List.of(
+        folder("app", library).toBuilder()
+            .dataFiles(Stream.of(dataFiles).map(Location::parse).toList())
+            .build());
   }
 
   @Test
@@ -89,7 +94,7 @@ class RocmLibrariesTest {
     List<Inventory> rocblas =
         List.of(
             folder("app", at("app/librocblas.so.4").with("gfx1010")).toBuilder()
-                .addDataFiles("app/" + file)
+                .addDataFiles(Location.parse("app/" + file))
                 .build());
 
     assertThat(on("gfx1010").check(rocblas).passed()).isEqualTo(asPart);

@@ -111,6 +111,7 @@ public final class Applications {
     String start = root.map(it -> it.member("").toString()).orElse("");
     return inventories.stream()
         .flatMap(inventory -> inventory.dataFiles().stream())
+        .map(Location::toString)
         .filter(name -> name.startsWith(start))
         .toList();
   }

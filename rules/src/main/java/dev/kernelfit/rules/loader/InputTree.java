@@ -29,14 +29,14 @@ final class InputTree {
 
   InputTree(List<Inventory> inventories) {
     for (Inventory inventory : inventories) {
-      String realPath = inventory.links().get(inventory.name());
+      String realPath = inventory.links().get(Location.of(inventory.name()));
       if (realPath != null) {
         realPaths.put(tidy(inventory.name()), slashed(realPath));
       }
     }
     for (Inventory inventory : inventories) {
       for (ContainerImage image : inventory.containerImages()) {
-        Node root = membersOf(add(image.root().toString()));
+        Node root = membersOf(add(image.root()));
         root.image = image;
         packages.remove(root);
       }
@@ -47,7 +47,7 @@ final class InputTree {
 
   private void addFiles(Inventory inventory) {
     for (GpuBinary binary : inventory.binaries()) {
-      Node node = add(binary.name());
+      Node node = add(binary.location());
       nodes.put(binary, node);
       if (node.binary == null) {
         node.binary = binary;
@@ -57,14 +57,14 @@ final class InputTree {
     }
     for (Unread unread : inventory.unread()) {
       if (unread.kind() != Unread.Kind.HARMLESS) {
-        add(unread.name()).unread = unread;
+        add(unread.location()).unread = unread;
       }
     }
     inventory
         .links()
         .forEach(
             (name, target) -> {
-              if (!name.equals(inventory.name())) {
+              if (!name.equals(Location.of(inventory.name()))) {
                 addLink(add(name), slashed(target));
               }
             });
@@ -77,7 +77,7 @@ final class InputTree {
     }
     Node real = host.add(realPath);
     if (real.binary != null) {
-      addLink(real.parent.add(Location.parse(name).fileName()), realPath);
+      addLink(real.parent.add(Location.of(name).fileName()), realPath);
     }
   }
 
@@ -94,9 +94,9 @@ final class InputTree {
         .add(node);
   }
 
-  private Node add(String name) {
+  private Node add(Location location) {
     Cancellation.stopIfInterrupted();
-    List<String> parts = Location.parse(name).parts();
+    List<String> parts = location.parts();
     Node node = host.add(onHost(parts.get(0)));
     for (String member : parts.subList(1, parts.size())) {
       node = membersOf(node).add(slashed(member));
@@ -163,7 +163,7 @@ final class InputTree {
 
   /** Returns the place of a binary. One that no inventory has is placed by its name. */
   Node nodeOf(GpuBinary binary) {
-    return nodes.computeIfAbsent(binary, it -> add(it.name()));
+    return nodes.computeIfAbsent(binary, it -> add(it.location()));
   }
 
   /** Returns the files and links with this name or soname, in any letter case. */
@@ -199,7 +199,7 @@ final class InputTree {
   /** Returns the root of the image that a file is in, if only by way of a jar, or else its own. */
   Node systemOf(Node file) {
     ContainerImage image = file.root.image;
-    return image == null ? file.root : membersOf(add(image.root().toString()));
+    return image == null ? file.root : membersOf(add(image.root()));
   }
 
   private static void addIfAny(List<Node> nodes, @Nullable Node node) {

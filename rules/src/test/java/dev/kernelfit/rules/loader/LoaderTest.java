@@ -81,9 +81,10 @@ class LoaderTest {
     GpuBinary library = file(second + "/lib/libk.so");
     Loader loader =
         loader(
-            input(first, app).links(firstReal == null ? Map.of() : Map.of(first, firstReal)),
+            input(first, app)
+                .links(firstReal == null ? Map.of() : Map.of(Location.of(first), firstReal)),
             input(second, library)
-                .links(secondReal == null ? Map.of() : Map.of(second, secondReal)));
+                .links(secondReal == null ? Map.of() : Map.of(Location.of(second), secondReal)));
     assertThat(loader.start(app).loaded()).containsExactly(app, library);
   }
 
@@ -108,11 +109,11 @@ class LoaderTest {
     Inventory.Builder input =
         input("i.tar", python)
             .addContainerImages(image)
-            .putLinks("i.tar!/bin", "../../usr/bin")
-            .putLinks("i.tar!/usr/bin/python", "/bin/python3.12")
-            .putLinks("i.tar!/host", "/opt/tool")
-            .putLinks("i.tar!/a", "b/x")
-            .putLinks("i.tar!/b", "/a");
+            .putLinks(Location.parse("i.tar!/bin"), "../../usr/bin")
+            .putLinks(Location.parse("i.tar!/usr/bin/python"), "/bin/python3.12")
+            .putLinks(Location.parse("i.tar!/host"), "/opt/tool")
+            .putLinks(Location.parse("i.tar!/a"), "b/x")
+            .putLinks(Location.parse("i.tar!/b"), "/a");
     Loader loader = loader(input, input("/opt/tool", file("/opt/tool")));
     assertThat(loader.entryPoint(image)).contains(python);
     assertThat(loader.file("i.tar!/bin/python")).contains(python);
@@ -130,7 +131,8 @@ class LoaderTest {
     Loader loader =
         loader(
             input("a.jar", byName, arm, file("a.jar!/LIBK.so.1")),
-            input("b.jar", user, bySoname, byLink).putLinks("b.jar!/y/libk.so.1", "libk.so.1.2"),
+            input("b.jar", user, bySoname, byLink)
+                .putLinks(Location.parse("b.jar!/y/libk.so.1"), "libk.so.1.2"),
             input("i.tar", file("i.tar!/libk.so.1"))
                 .addContainerImages(ContainerImage.builder(Location.parse("i.tar")).build()));
     assertThat(loader.anywhere(user, "libk.so.1", Optional.empty()))
@@ -181,7 +183,8 @@ class LoaderTest {
     Loader loader =
         loader(
             input("/x/app", app),
-            input("lib/libk.so.1", library).putLinks("lib/libk.so.1", "/x/lib/libk.so.1.2"));
+            input("lib/libk.so.1", library)
+                .putLinks(Location.parse("lib/libk.so.1"), "/x/lib/libk.so.1.2"));
     assertThat(loader.start(app).loaded()).containsExactly(app, library);
   }
 
@@ -207,7 +210,7 @@ class LoaderTest {
         loader(
             input("i", app, arm)
                 .addAllBinaries(versions)
-                .putLinks("i!/opt/libk.so", "libk.so.1.9")
+                .putLinks(Location.parse("i!/opt/libk.so"), "libk.so.1.9")
                 .addContainerImages(
                     ContainerImage.builder(Location.parse("i"))
                         .addLoaderFolders("/arm", "/opt")
@@ -255,7 +258,7 @@ class LoaderTest {
   void aPathMayPassAsManyLinksAsLinuxAllows(int links, boolean isFound) {
     Inventory.Builder input = input("a", file("a/0"));
     for (int i = 1; i <= links; i++) {
-      input.putLinks("a/" + i, String.valueOf(i - 1));
+      input.putLinks(Location.parse("a/" + i), String.valueOf(i - 1));
     }
     assertThat(loader(input).file("a/" + links).isPresent()).isEqualTo(isFound);
   }

@@ -7,6 +7,7 @@ import com.google.common.collect.Multimap;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.Inventory;
+import dev.kernelfit.core.Location;
 import dev.kernelfit.core.Target;
 import dev.kernelfit.core.Unread;
 import dev.kernelfit.parsers.flags.buildsystems.cmake.CmakeProject;
@@ -51,14 +52,15 @@ public record BuildReader(FlagReader flags, Map<String, String> definitions) {
     readParts(file, text)
         .forEach(
             (part, settings) -> {
-              String name = part.isEmpty() ? file.toString() : file + "!/" + part;
+              Location whole = Location.of(file.toString());
+              Location name = part.isEmpty() ? whole : whole.member(part);
               Multimap<Span, Target> targets = ArrayListMultimap.create();
               settings.targets().forEach(located -> targets.put(located.span(), located.target()));
               inventory.addAllRegions(Regions.of(name, deciding(settings), targets, text));
               if (settings.hasErrors()) {
                 inventory.addUnread(Unread.of(name, Unread.Kind.BAD_INPUT, settings.complaint()));
               } else if (settings.hasBinary()) {
-                inventory.addBinaries(settings.binary().toBuilder().name(name).build());
+                inventory.addBinaries(settings.binary().toBuilder().location(name).build());
               } else {
                 String options =
                     language == BuildLanguage.CMAKE

@@ -3,6 +3,7 @@ package dev.kernelfit.parsers.flags;
 import com.google.common.base.CharMatcher;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.InvalidInputException;
+import dev.kernelfit.core.Location;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.parsers.flags.command.OptionsFiles;
 import dev.kernelfit.parsers.text.TextFiles;
@@ -34,17 +35,20 @@ public record CompileDatabase(
         new StringReader(TextFiles.read(file)),
         file.toString(),
         entry -> {
-          String name = file + "!/" + CharMatcher.is('/').trimLeadingFrom(entry.file());
+          Location name =
+              Location.of(file.toString())
+                  .member(CharMatcher.is('/').trimLeadingFrom(entry.file()));
           try {
             commands
                 .read(entry, () -> optionsFiles(file, entry))
-                .ifPresent(binary -> binaries.add(binary.toBuilder().name(name).build()));
+                .ifPresent(binary -> binaries.add(binary.toBuilder().location(name).build()));
           } catch (InvalidInputException refused) {
-            rejected.add(new Rejected(name, String.valueOf(refused.getMessage())));
+            rejected.add(new Rejected(name.toString(), String.valueOf(refused.getMessage())));
           }
         });
     return binaries.isEmpty() && rejected.isEmpty()
-        ? new CompileDatabase(List.of(GpuBinary.builder(file.toString()).build()), rejected, false)
+        ? new CompileDatabase(
+            List.of(GpuBinary.builder(Location.of(file.toString())).build()), rejected, false)
         : new CompileDatabase(binaries, rejected, true);
   }
 

@@ -27,8 +27,8 @@ final class Findings {
   final List<GpuBinary> binaries = new ArrayList<>();
   final List<Unread> unread = new ArrayList<>();
   final List<ContainerImage> images = new ArrayList<>();
-  private final List<String> dataFiles = new ArrayList<>();
-  private final Map<String, String> links = new LinkedHashMap<>();
+  private final List<Location> dataFiles = new ArrayList<>();
+  private final Map<Location, String> links = new LinkedHashMap<>();
   boolean isBundle;
 
   // What the file itself is to an image, which only the tree around it can tell.
@@ -59,13 +59,13 @@ final class Findings {
   /** Notes that there is a file of this name, whatever is in it. */
   void addName(String file) {
     if (KnownFiles.isDataFile(file)) {
-      dataFiles.add(file);
+      dataFiles.add(Location.parse(file));
     }
   }
 
   void addLink(String link, String target) {
     addName(link);
-    links.put(link, target);
+    links.put(Location.parse(link), target);
   }
 
   void addAll(Findings other) {
@@ -82,8 +82,9 @@ final class Findings {
     for (ContainerImage it : other.images) {
       images.add(it.toBuilder().root(Location.parse(rename.apply(it.root().toString()))).build());
     }
-    other.dataFiles.forEach(it -> dataFiles.add(rename.apply(it)));
-    other.links.forEach((link, target) -> links.put(rename.apply(link), target));
+    other.dataFiles.forEach(it -> dataFiles.add(Location.parse(rename.apply(it.toString()))));
+    other.links.forEach(
+        (link, target) -> links.put(Location.parse(rename.apply(link.toString())), target));
   }
 
   Inventory toInventory() {

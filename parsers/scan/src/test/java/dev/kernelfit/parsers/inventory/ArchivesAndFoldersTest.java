@@ -6,6 +6,7 @@ import static dev.kernelfit.parsers.inventory.Fixtures.zip;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.primitives.Bytes;
+import dev.kernelfit.core.Location;
 import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
@@ -63,7 +64,7 @@ class ArchivesAndFoldersTest {
     Walk walk = new Walk("input", false, (name, done, total) -> {}, null);
 
     assertThat(walk.scan(new ByteArrayInputStream(wheel)).inventory().dataFiles())
-        .containsExactly("input!/rocblas/library/TensileLibrary_lazy_gfx90a.dat");
+        .containsExactly(Location.parse("input!/rocblas/library/TensileLibrary_lazy_gfx90a.dat"));
   }
 
   @Test

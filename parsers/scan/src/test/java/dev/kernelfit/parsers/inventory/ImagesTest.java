@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kernelfit.core.ContainerImage;
 import dev.kernelfit.core.HostCpu;
+import dev.kernelfit.core.Location;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -103,7 +104,11 @@ class ImagesTest {
       assertThat(tree(scan, "input!/")).as(form).isEqualTo(expected);
       assertThat(scan.inventory.links())
           .isEqualTo(
-              Map.of("input!/lib", "/usr/lib", "input!/etc/ld.so.conf.d/b.conf", "/opt/b.conf"));
+              Map.of(
+                  Location.parse("input!/lib"),
+                  "/usr/lib",
+                  Location.parse("input!/etc/ld.so.conf.d/b.conf"),
+                  "/opt/b.conf"));
       assertThat(scan.inventory.containerImages()).hasSize(1);
       ContainerImage image = scan.inventory.containerImages().get(0);
       assertThat(image.root()).hasToString("input");

@@ -11,6 +11,7 @@ import static dev.kernelfit.parsers.inventory.Tars.shell;
 import static dev.kernelfit.parsers.inventory.Tars.tar;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kernelfit.core.Location;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -117,7 +118,7 @@ class PackagesTest {
     shell(folder, "zip", "ln -s k.so libk.so; zip -y out.zip k.so libk.so");
     assertThat(Scan.of(folder.resolve("out.zip")).inventory.links())
         .hasSize(1)
-        .containsEntry("input!/libk.so", "k.so");
+        .containsEntry(Location.parse("input!/libk.so"), "k.so");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.kernelfit.parsers.flags.source;
 
 import com.google.common.collect.Multimap;
+import dev.kernelfit.core.Location;
 import dev.kernelfit.core.Region;
 import dev.kernelfit.core.Target;
 import dev.kernelfit.parsers.text.LineIndex;
@@ -19,7 +20,7 @@ public final class Regions {
    * empty one stands for a setting in another file, and is left out.
    */
   public static List<Region> of(
-      String name, List<Span> spans, Multimap<Span, Target> targets, String text) {
+      Location name, List<Span> spans, Multimap<Span, Target> targets, String text) {
     LineIndex lines = new LineIndex(text);
     List<List<Span>> joined = new ArrayList<>();
     int lastLine = -1;
@@ -36,7 +37,7 @@ public final class Regions {
   }
 
   private static Region region(
-      String name, List<Span> spans, Multimap<Span, Target> targets, LineIndex lines) {
+      Location name, List<Span> spans, Multimap<Span, Target> targets, LineIndex lines) {
     int start = spans.get(0).start();
     int end = spans.stream().mapToInt(Span::end).max().orElseThrow();
     return Region.builder(name)

@@ -92,20 +92,20 @@ record Codec<T>(Writer<T> writer, Reader<T> reader) {
         });
   }
 
-  Codec<Map<String, T>> inMap() {
+  <K> Codec<Map<K, T>> inMap(Function<String, K> key) {
     return new Codec<>(
         (json, values) -> {
           json.beginObject();
-          for (Map.Entry<String, T> entry : values.entrySet()) {
-            write(json.name(entry.getKey()), entry.getValue());
+          for (Map.Entry<K, T> entry : values.entrySet()) {
+            write(json.name(String.valueOf(entry.getKey())), entry.getValue());
           }
           json.endObject();
         },
         json -> {
-          Map<String, T> values = new LinkedHashMap<>();
+          Map<K, T> values = new LinkedHashMap<>();
           json.beginObject();
           while (json.hasNext()) {
-            values.put(json.nextName(), read(json));
+            values.put(key.apply(json.nextName()), read(json));
           }
           json.endObject();
           return values;

@@ -59,12 +59,13 @@ final class Fields<T, B> {
     return add(name, new Field<>(codec.inList(), get, set, it -> get.apply(it).isEmpty()));
   }
 
-  <V> Fields<T, B> map(
+  <K, V> Fields<T, B> map(
       String name,
+      Function<String, K> key,
       Codec<V> codec,
-      Function<T, Map<String, V>> get,
-      BiFunction<B, Map<String, V>, B> set) {
-    return add(name, new Field<>(codec.inMap(), get, set, it -> get.apply(it).isEmpty()));
+      Function<T, Map<K, V>> get,
+      BiFunction<B, Map<K, V>, B> set) {
+    return add(name, new Field<>(codec.inMap(key), get, set, it -> get.apply(it).isEmpty()));
   }
 
   Codec<T> codec() {

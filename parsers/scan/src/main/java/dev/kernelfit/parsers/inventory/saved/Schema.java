@@ -70,6 +70,7 @@ final class Schema {
           .list("runpath", TEXT, Linkage::runpath, Linkage.Builder::runpath)
           .map(
               "requiredVersions",
+              it -> it,
               TEXT.inList(),
               Linkage::requiredVersions,
               Linkage.Builder::requiredVersions)
@@ -127,7 +128,11 @@ final class Schema {
           .optional("os", OS, ContainerImage::os, ContainerImage.Builder::os)
           .optional("cpu", CPU, ContainerImage::cpu, ContainerImage.Builder::cpu)
           .map(
-              "environment", TEXT, ContainerImage::environment, ContainerImage.Builder::environment)
+              "environment",
+              it -> it,
+              TEXT,
+              ContainerImage::environment,
+              ContainerImage.Builder::environment)
           .list("command", TEXT, ContainerImage::command, ContainerImage.Builder::command)
           .optional(
               "workingFolder",
@@ -143,7 +148,7 @@ final class Schema {
 
   private static final Codec<Region> REGION =
       Fields.of(() -> Region.builder(""), Region.Builder::build)
-          .one("name", TEXT, Region::name, Region.Builder::name)
+          .one("name", spelled(Location::parse), Region::location, Region.Builder::location)
           .one("startLine", INT, Region::startLine, Region.Builder::startLine)
           .one("startColumn", INT, Region::startColumn, Region.Builder::startColumn)
           .one("endLine", INT, Region::endLine, Region.Builder::endLine)
@@ -156,8 +161,12 @@ final class Schema {
           .one("name", TEXT, Inventory::name, Inventory.Builder::name)
           .list("binaries", BINARY, Inventory::binaries, Inventory.Builder::binaries)
           .list("unread", UNREAD, Inventory::unread, Inventory.Builder::unread)
-          .map("links", TEXT, Inventory::links, Inventory.Builder::links)
-          .list("dataFiles", TEXT, Inventory::dataFiles, Inventory.Builder::dataFiles)
+          .map("links", Location::parse, TEXT, Inventory::links, Inventory.Builder::links)
+          .list(
+              "dataFiles",
+              spelled(Location::parse),
+              Inventory::dataFiles,
+              Inventory.Builder::dataFiles)
           .list(
               "containerImages",
               CONTAINER_IMAGE,

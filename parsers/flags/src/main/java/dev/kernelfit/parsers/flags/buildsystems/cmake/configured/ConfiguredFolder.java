@@ -7,6 +7,7 @@ import com.google.common.collect.Iterables;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.Inventory;
+import dev.kernelfit.core.Location;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.Unread;
 import dev.kernelfit.parsers.flags.CommandReader;
@@ -53,9 +54,9 @@ public final class ConfiguredFolder {
 
   private final Path folder;
   private final Map<String, String> values = new HashMap<>();
-  private final Map<String, Set<GpuBinary>> byTarget = new LinkedHashMap<>();
-  private final Map<String, Unread> rejected = new LinkedHashMap<>();
-  private final Map<String, String> assumptions = new HashMap<>();
+  private final Map<Location, Set<GpuBinary>> byTarget = new LinkedHashMap<>();
+  private final Map<Location, Unread> rejected = new LinkedHashMap<>();
+  private final Map<Location, String> assumptions = new HashMap<>();
 
   private ConfiguredFolder(Path folder) throws IOException {
     this.folder = folder;
@@ -104,7 +105,7 @@ public final class ConfiguredFolder {
     if (generatedFile().isEmpty()) {
       return Inventory.of(
           Unread.of(
-              name,
+              Location.of(name),
               Unread.Kind.NOT_EXAMINED,
               "was configured for "
                   + Problem.quote(value("CMAKE_GENERATOR"))
@@ -158,7 +159,7 @@ public final class ConfiguredFolder {
 
   private void add(TargetCommand command, String name, CommandReader commands) {
     List<String> words = ShellWords.split(command.text());
-    String target = name + "!/" + ownerOf(words, command.target());
+    Location target = Location.of(name).member(ownerOf(words, command.target()));
     int and = words.indexOf("&&");
     boolean changesFolder = and > 1 && words.get(0).equals("cd");
     String directory = changesFolder ? words.get(and - 1) : value("CMAKE_CACHEFILE_DIR");
@@ -222,7 +223,7 @@ public final class ConfiguredFolder {
   }
 
   /** Replaces {@code -arch=native} with the GPUs that CMake found on its machine. */
-  private List<String> withoutNative(List<String> words, String target) {
+  private List<String> withoutNative(List<String> words, Location target) {
     if (!words.contains("-arch=native") || !values.containsKey("CMAKE_CUDA_ARCHITECTURES_NATIVE")) {
       return words;
     }
@@ -249,8 +250,8 @@ public final class ConfiguredFolder {
   }
 
   /** Returns a target: the containers of all its compilations. */
-  private GpuBinary linked(String name, List<GpuBinary> parts) {
-    GpuBinary.Builder binary = parts.get(0).toBuilder().name(name);
+  private GpuBinary linked(Location name, List<GpuBinary> parts) {
+    GpuBinary.Builder binary = parts.get(0).toBuilder().location(name);
     // With one of CMake's GPU languages, a target is added to its list, and not to the flags.
     binary.buildTool(
         parts
