@@ -75,6 +75,11 @@ public final class Report {
       this.ending = ending;
     }
 
+    /** Returns true if only the report of a check can be written so. */
+    public boolean isForChecksOnly() {
+      return this == JUNIT_XML || this == SARIF;
+    }
+
     /**
      * Returns the format that a file's ending names.
      *
@@ -108,8 +113,8 @@ public final class Report {
   private final boolean verbose;
   private final UnaryOperator<String> paths;
 
-  private Report(Content content, boolean verbose) {
-    this(content, verbose, UnaryOperator.identity());
+  private Report(Content content) {
+    this(content, false, UnaryOperator.identity());
   }
 
   private Report(Content content, boolean verbose, UnaryOperator<String> paths) {
@@ -120,42 +125,42 @@ public final class Report {
 
   /** Returns the report of a check: each kind of device, each cause, and what was passed over. */
   public static Report of(GateResult result) {
-    return new Report(new CheckContent(result), false);
+    return new Report(new CheckContent(result));
   }
 
   /** Returns what each architecture gets. Like architectures share a row, unless it is verbose. */
   public static Report of(Matrix matrix) {
-    return new Report(new MatrixContent(matrix), false);
+    return new Report(new MatrixContent(matrix));
   }
 
   /** Returns what an upgrade loses and gains, and how its files changed. */
   public static Report of(Diff diff) {
-    return new Report(new DiffContent(diff), false);
+    return new Report(new DiffContent(diff));
   }
 
   /** Returns the report of one verdict. */
   public static Report of(Verdict verdict) {
-    return new Report(new VerdictContent(verdict), false);
+    return new Report(new VerdictContent(verdict));
   }
 
   /** Returns each binary's targets with their sizes. Verbose, it lists containers and kernels. */
   public static Report of(Inventory inventory) {
-    return new Report(new InventoryContent(inventory), false);
+    return new Report(new InventoryContent(inventory));
   }
 
   /** Returns each build of a plan, with its flags for each tool. */
   public static Report of(Plan plan) {
-    return new Report(new PlanContent(plan), false);
+    return new Report(new PlanContent(plan));
   }
 
   /** Returns the targets that a binary lacks, and those that no device uses. */
   public static Report of(GpuBinary binary, TargetAudit audit) {
-    return new Report(new AuditContent(binary, audit), false);
+    return new Report(new AuditContent(binary, audit));
   }
 
   /** Returns the findings about one failure. */
   public static Report ofFindings(List<Finding> findings) {
-    return new Report(new FindingsContent(List.copyOf(findings)), false);
+    return new Report(new FindingsContent(List.copyOf(findings)));
   }
 
   /** Returns a copy that leaves nothing out, such as a row for each binary and kind of device. */
@@ -207,8 +212,7 @@ public final class Report {
    */
   public void save(Path file) throws IOException {
     Format format = Format.ofFile(file);
-    if ((format == Format.JUNIT_XML || format == Format.SARIF)
-        && !(content instanceof CheckContent)) {
+    if (format.isForChecksOnly() && !(content instanceof CheckContent)) {
       write(format, Writer.nullWriter()); // refuses before the file is emptied
     }
     Path folder = file.toAbsolutePath().getParent();

@@ -1,25 +1,20 @@
 package dev.kernelfit.reports;
 
+import static dev.kernelfit.reports.Samples.H100;
+import static dev.kernelfit.reports.Samples.T4;
+import static dev.kernelfit.reports.Samples.binary;
+import static dev.kernelfit.reports.Samples.gpu;
+import static dev.kernelfit.reports.Samples.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
-import dev.kernelfit.core.Architecture;
-import dev.kernelfit.core.Container;
 import dev.kernelfit.core.Device;
-import dev.kernelfit.core.DriverVersion;
 import dev.kernelfit.core.Fleet;
-import dev.kernelfit.core.GencodeTarget;
 import dev.kernelfit.core.GpuBinary;
-import dev.kernelfit.core.HostCpu;
-import dev.kernelfit.core.HostOs;
-import dev.kernelfit.core.Image;
 import dev.kernelfit.core.Inventory;
 import dev.kernelfit.core.Machine;
-import dev.kernelfit.core.Target;
-import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.Unread;
-import dev.kernelfit.core.Vendor;
 import dev.kernelfit.gate.Gate;
 import dev.kernelfit.gate.Policy;
 import dev.kernelfit.reports.Report.Format;
@@ -33,8 +28,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.w3c.dom.Element;
 
 class CheckReportTest {
-  private static final Device T4 = gpu("Tesla T4", "7.5", "535.104.05");
-  private static final Device H100 = gpu("NVIDIA H100 80GB HBM3", "9.0", "580.178.04");
   private static final Device OLD_T4 = gpu("Tesla T4", "7.5", "470.256.02");
   private static final Device B200 = gpu("B200", "10.0", "570.124.06");
   private static final String HOSTILE = "<b>&|\"*x*\033[2J\u202e\u2028]]>.so";
@@ -155,31 +148,6 @@ class CheckReportTest {
       assertThat(Report.of(Compat.check(binary, H100)).toString(format))
           .isEqualTo(report(Fleet.of(List.of(H100)), Inventory.of(binary)).toString(format));
     }
-  }
-
-  private static Report report(Fleet fleet, Inventory... inputs) {
-    return Report.of(Gate.forFleet(fleet).check(List.of(inputs)));
-  }
-
-  private static GpuBinary binary(String name, String target) {
-    Image image =
-        Image.of((GencodeTarget) Target.parse(target), Toolkit.of(12, 4)).toBuilder()
-            .storedBytes(100)
-            .build();
-    return GpuBinary.builder(name)
-        .addContainers(Container.builder().addImages(image).build())
-        .runtime(Toolkit.of(12, 4))
-        .os(HostOs.LINUX)
-        .cpu(HostCpu.X86_64)
-        .build();
-  }
-
-  private static Device gpu(String name, String capability, String driver) {
-    return Device.builder(name, Vendor.NVIDIA)
-        .addArchitectures(Architecture.parse(capability))
-        .driver(DriverVersion.parse(driver))
-        .os(HostOs.LINUX)
-        .build();
   }
 
   private static Machine machine(String name, Device... gpus) {

@@ -32,16 +32,6 @@ public record CheckContent(GateResult result) implements Content {
     write(page, verbose);
   }
 
-  /** Writes what was not judged, for a report that is built on this check. */
-  public void writeNotices(Page page, boolean verbose) {
-    new Notices(result, page, verbose).write();
-  }
-
-  /** Writes only the files that were not read. */
-  public void writeUnreadFiles(Page page, boolean verbose) {
-    new Notices(result, page, verbose).writeUnreadFiles();
-  }
-
   /** Gives a line for each file and record that could not be read. */
   public void jsonErrors(Consumer<Json> lines) {
     CheckJson.errors(result, lines);

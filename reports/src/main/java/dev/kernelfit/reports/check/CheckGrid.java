@@ -2,6 +2,7 @@ package dev.kernelfit.reports.check;
 
 import dev.kernelfit.core.Cause;
 import dev.kernelfit.core.GpuBinary;
+import dev.kernelfit.core.wording.DeviceLabels;
 import dev.kernelfit.core.wording.Words;
 import dev.kernelfit.gate.Action;
 import dev.kernelfit.gate.GateResult;
@@ -49,15 +50,10 @@ final class CheckGrid {
   }
 
   private static Grid.Label label(DeviceKind kind) {
-    String label = kind.countedLabel();
-    int facts = label.endsWith(")") ? label.lastIndexOf(" (") : -1;
+    String facts = String.join(", ", DeviceLabels.facts(kind.device()));
     String machines = Words.firstOf(kind.machines(), MOST_IN_A_HEADING);
-    return facts < 0
-        ? new Grid.Label(label, machines)
-        : new Grid.Label(
-            label.substring(0, facts),
-            label.substring(facts + 2, label.length() - 1)
-                + (machines.isEmpty() ? "" : "; " + machines));
+    String between = facts.isEmpty() || machines.isEmpty() ? "" : "; ";
+    return new Grid.Label(kind.counted(kind.device().name()), facts + between + machines);
   }
 
   private static Grid.Label label(GpuBinary binary) {
@@ -67,7 +63,8 @@ final class CheckGrid {
 
   private static Grid.Cell cell(Row row, DeviceKind kind) {
     Verdict verdict = row.verdict();
-    List<String> details = VerdictText.causeAndFixes(verdict.loads() ? "" : "Cause: ", verdict);
+    List<String> details =
+        VerdictText.causeAndFixes(verdict.loads() ? "" : "Cause: ", verdict, verdict.fixes());
     verdict.minimumDriver().ifPresent(driver -> details.add("Minimum driver: " + driver));
     if (!kind.machines().isEmpty()) {
       details.add("Machines: " + Words.firstOf(kind.machines(), MOST_NAMED));

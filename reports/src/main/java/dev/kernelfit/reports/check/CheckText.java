@@ -2,24 +2,25 @@ package dev.kernelfit.reports.check;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.kernelfit.core.Location;
 import dev.kernelfit.core.wording.Words;
 import dev.kernelfit.gate.GateResult;
 import dev.kernelfit.gate.Row;
+import dev.kernelfit.gate.Support;
 import dev.kernelfit.reports.Report.Level;
+import dev.kernelfit.reports.format.Groups;
 import dev.kernelfit.reports.format.Page;
 import dev.kernelfit.reports.listing.NeedsContent;
 import dev.kernelfit.rules.Need;
 import dev.kernelfit.rules.Outcome;
 import dev.kernelfit.rules.Verdict;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** A check for people: a row for each kind of device, each cause, then what was not judged. */
 final class CheckText {
   private static final int MOST_NAMED = 3;
-  private static final int MOST_NOTES = 4;
 
   private final GateResult result;
   private final Page page;
@@ -36,6 +37,7 @@ final class CheckText {
   }
 
   void write() {
+    Notices notices = new Notices(result, page, verbose);
     if (!verbose
         && kinds.size() == 1
         && kinds.get(0).rows().size() == 1
@@ -47,22 +49,17 @@ final class CheckText {
       }
     } else if (!kinds.isEmpty()) {
       writeTable();
-      for (Trouble trouble : Trouble.of(result, kinds, verbose)) {
-        page.gap();
-        trouble.write(page, verbose);
-      }
+      FailureText.writeAll(result, rows, page, verbose);
       FleetFixText.write(result, rows, page, verbose);
-      writeNotes();
+      notices.writeNotes(
+          rows.stream().flatMap(row -> row.verdict().assumptions().stream()).distinct().toList());
       writeNeeds();
     }
-    new Notices(result, page, verbose).write();
+    notices.write();
   }
 
   private void writeNeeds() {
-    Map<String, List<Need>> needs = new LinkedHashMap<>();
-    for (Row row : rows) {
-      needs.computeIfAbsent(row.verdict().binary().name(), unused -> row.verdict().needs());
-    }
+    Map<Location, List<Need>> needs = NeedsContent.byFile(rows);
     if (verbose) {
       needs.forEach((file, ofFile) -> NeedsContent.writeAll(page, file + " needs:", ofFile));
     } else {
@@ -127,33 +124,24 @@ final class CheckText {
   }
 
   private List<String> cells(DeviceKind kind) {
-    Map<Outcome, Integer> outcomes = kind.outcomes();
+    Support support = Support.of(kind.rows());
+    List<Outcome> worstFirst =
+        kind.rows().stream()
+            .map(row -> row.verdict().outcome())
+            .sorted(Outcome.BY_SEVERITY.reversed())
+            .toList();
     return List.of(
         "",
         kind.countedLabel(),
-        outcomes.keySet().iterator().next().toString(),
-        outcomes.entrySet().stream()
-            .map(it -> it.getValue() + " " + it.getKey())
+        support.outcome().toString(),
+        Groups.by(worstFirst, it -> it).stream()
+            .map(it -> it.size() + " " + it.get(0))
             .collect(joining(", ")),
-        Words.orDash(kind.minimumDriver()),
+        Words.orDash(support.minimumDriver()),
         machines(kind));
   }
 
   private static String machines(DeviceKind kind) {
     return kind.machines().isEmpty() ? "-" : Words.firstOf(kind.machines(), MOST_NAMED - 1);
-  }
-
-  private void writeNotes() {
-    List<String> notes =
-        rows.stream().flatMap(row -> row.verdict().assumptions().stream()).distinct().toList();
-    if (!notes.isEmpty()) {
-      page.gap();
-    }
-    int shown = verbose || notes.size() <= MOST_NOTES ? notes.size() : MOST_NOTES - 1;
-    notes.subList(0, shown).forEach(note -> page.line(Level.INFO, "Note: " + note));
-    if (shown < notes.size()) {
-      page.line(
-          Level.INFO, "Note: The verbose report has " + (notes.size() - shown) + " more notes.");
-    }
   }
 }

@@ -1,6 +1,7 @@
 package dev.kernelfit.reports.check;
 
 import dev.kernelfit.core.GpuBinary;
+import dev.kernelfit.gate.Action;
 import dev.kernelfit.gate.Row;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -10,20 +11,22 @@ import java.util.Map;
 
 /** Finds the binaries that a check met twice, as when a repackaged jar holds a dependency again. */
 final class Copies {
+  private record Key(int content, int devices, Action action) {}
+
   private Copies() {}
 
   /** Returns the rows without those that repeat the answer for a less deeply packed copy. */
   static List<Row> leftOut(List<Row> rows) {
     IdentityHashMap<GpuBinary, Integer> contents = new IdentityHashMap<>();
     Map<GpuBinary, Integer> numbers = new HashMap<>();
-    Map<List<Object>, Row> kept = new LinkedHashMap<>();
+    Map<Key, Row> kept = new LinkedHashMap<>();
     for (Row row : rows) {
       int content =
           contents.computeIfAbsent(
               row.verdict().binary(),
               binary -> numbers.computeIfAbsent(anywhere(binary), unused -> numbers.size()));
       kept.merge(
-          List.of(content, row.devices().gpus().get(0).position(), row.action()),
+          new Key(content, DeviceKind.position(row), row.action()),
           row,
           (first, again) -> depth(again) < depth(first) ? again : first);
     }

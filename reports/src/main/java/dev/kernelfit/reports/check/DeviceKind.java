@@ -2,81 +2,80 @@ package dev.kernelfit.reports.check;
 
 import static java.util.Comparator.comparing;
 
-import dev.kernelfit.core.DriverVersion;
+import dev.kernelfit.core.Cause;
+import dev.kernelfit.core.Device;
+import dev.kernelfit.core.Location;
 import dev.kernelfit.core.wording.DeviceLabels;
+import dev.kernelfit.gate.Action;
 import dev.kernelfit.gate.DeviceGroup;
 import dev.kernelfit.gate.Row;
+import dev.kernelfit.reports.format.Groups;
 import dev.kernelfit.rules.Outcome;
 import dev.kernelfit.rules.Verdict;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 
 /**
  * GPUs that a reader cannot tell apart: they have the same label and the same answers.
  *
  * @param rows those of the first group, one for each binary
  */
-record DeviceKind(String label, List<DeviceGroup> groups, List<Row> rows) {
-  private static final List<Outcome> WORST_FIRST =
-      List.of(Outcome.FAILS, Outcome.PARTIAL, Outcome.UNKNOWN, Outcome.JIT, Outcome.NATIVE);
+record DeviceKind(List<DeviceGroup> groups, List<Row> rows) {
+  private record Answer(
+      String label, Location file, Outcome outcome, Optional<Cause> cause, Action action) {
+    static Answer of(Row row) {
+      Verdict verdict = row.verdict();
+      return new Answer(
+          DeviceLabels.of(row.devices().device()),
+          verdict.binary().location(),
+          verdict.outcome(),
+          verdict.cause(),
+          row.action());
+    }
+  }
 
   /** Returns the kinds of these rows' devices, in the order of the fleet. */
   static List<DeviceKind> of(List<Row> rows) {
-    Map<Integer, List<Row>> byGroup = new TreeMap<>();
-    for (Row row : rows) {
-      int first = row.devices().gpus().get(0).position();
-      byGroup.computeIfAbsent(first, unused -> new ArrayList<>()).add(row);
-    }
-    Map<List<Object>, DeviceKind> kinds = new LinkedHashMap<>();
-    for (List<Row> ofGroup : byGroup.values()) {
-      DeviceGroup group = ofGroup.get(0).devices();
-      String label = DeviceLabels.of(group.device());
-      kinds
-          .computeIfAbsent(
-              List.of(label, ofGroup.stream().map(DeviceKind::answer).toList()),
-              unused -> new DeviceKind(label, new ArrayList<>(), ofGroup))
-          .groups
-          .add(group);
-    }
-    return List.copyOf(kinds.values());
+    List<List<Row>> byGroup = Groups.by(inFleetOrder(rows), DeviceKind::position);
+    return Groups.by(byGroup, ofGroup -> ofGroup.stream().map(Answer::of).toList()).stream()
+        .map(
+            alike ->
+                new DeviceKind(
+                    alike.stream().map(it -> it.get(0).devices()).toList(), alike.get(0)))
+        .toList();
   }
 
-  private static List<Object> answer(Row row) {
-    Verdict verdict = row.verdict();
-    return List.of(verdict.binary().name(), verdict.outcome(), verdict.cause(), row.action());
+  static List<Row> inFleetOrder(List<Row> rows) {
+    return rows.stream().sorted(comparing(DeviceKind::position)).toList();
+  }
+
+  /** Returns what tells a row's group of devices from the others. */
+  static int position(Row row) {
+    return row.devices().gpus().get(0).position();
+  }
+
+  Device device() {
+    return groups.get(0).device();
+  }
+
+  String label() {
+    return DeviceLabels.of(device());
   }
 
   int gpus() {
     return groups.stream().mapToInt(group -> group.gpus().size()).sum();
   }
 
-  /** Returns "8 x Tesla T4 (7.5)". */
+  /** Returns "8 x Tesla T4" for "Tesla T4". */
+  String counted(String name) {
+    return (gpus() > 1 ? gpus() + " x " : "") + name;
+  }
+
   String countedLabel() {
-    return (gpus() > 1 ? gpus() + " x " : "") + label;
+    return counted(label());
   }
 
   List<String> machines() {
     return groups.stream().flatMap(group -> group.machines().stream()).distinct().toList();
-  }
-
-  /** Returns how many binaries have each outcome, the worst first. */
-  Map<Outcome, Integer> outcomes() {
-    Map<Outcome, Integer> counts = new TreeMap<>(comparing(WORST_FIRST::indexOf));
-    rows.forEach(row -> counts.merge(row.verdict().outcome(), 1, Integer::sum));
-    return counts;
-  }
-
-  /** Returns the oldest driver that loads every binary, if there is one. */
-  Optional<DriverVersion> minimumDriver() {
-    List<Optional<DriverVersion>> each =
-        rows.stream().map(it -> it.verdict().minimumDriver()).toList();
-    return each.contains(Optional.empty())
-        ? Optional.empty()
-        : each.stream().flatMap(Optional::stream).max(Comparator.naturalOrder());
   }
 }

@@ -3,14 +3,8 @@ package dev.kernelfit.reports.check;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.io.CharStreams;
-import dev.kernelfit.core.Cause;
-import dev.kernelfit.core.Machine;
-import dev.kernelfit.core.Unread;
 import dev.kernelfit.core.wording.Words;
-import dev.kernelfit.gate.FailedMachine;
 import dev.kernelfit.gate.GateResult;
-import dev.kernelfit.gate.PassedOver;
-import dev.kernelfit.gate.PassedOver.Reason;
 import dev.kernelfit.gate.Row;
 import dev.kernelfit.gate.Status;
 import dev.kernelfit.rules.Verdict;
@@ -52,8 +46,8 @@ final class JunitXml {
       List<Case> cases = suites.computeIfAbsent(kind.label(), unused -> new ArrayList<>());
       kind.rows().forEach(row -> cases.add(of(row, kind, result)));
     }
-    suites.put("machines", machines(result));
-    suites.put("files", files(result));
+    suites.put("machines", Unjudged.machines(result).stream().map(JunitXml::of).toList());
+    suites.put("files", Unjudged.files(result).stream().map(JunitXml::of).toList());
     suites.values().removeIf(List::isEmpty);
     try {
       XMLStreamWriter xml =
@@ -79,55 +73,22 @@ final class JunitXml {
 
   private static Case of(Row row, DeviceKind kind, GateResult result) {
     Verdict verdict = row.verdict();
-    List<String> lines = VerdictText.causeAndFixes(verdict.outcome() + ": ", verdict, result);
-    result
-        .fleetFix(verdict.binary())
-        .ifPresent(fix -> lines.add("Fix for the whole fleet: " + fix));
+    String name = verdict.binary().name();
+    Result outcome = Result.of(row.status(), verdict.loads());
+    if (outcome == Result.PASSED) {
+      return new Case(name, outcome, "", List.of());
+    }
+    FailureGroup failure = new FailureGroup(result, List.of(row));
+    List<String> lines = failure.inFull(verdict.outcome() + ": ");
     if (!kind.machines().isEmpty()) {
       lines.add("Machines: " + Words.list(kind.machines()));
     }
-    String type = verdict.cause().map(Cause::id).orElse(Words.id(verdict.outcome()));
-    return new Case(verdict.binary().name(), Result.of(row.status(), verdict.loads()), type, lines);
+    return new Case(name, outcome, failure.rule(), lines);
   }
 
-  private static List<Case> machines(GateResult result) {
-    List<Case> cases = new ArrayList<>();
-    for (FailedMachine failed : result.failedMachines()) {
-      Machine.Failure failure = failed.failure();
-      cases.add(
-          new Case(
-              Notices.place(failed),
-              Result.of(failed.status(), false),
-              failure.cause().id(),
-              List.of(failure.explanation())));
-    }
-    for (Unread record : result.fleet().unread()) {
-      cases.add(
-          new Case(
-              record.name(), Result.ERROR, Words.id(Reason.BAD_INPUT), List.of(record.reason())));
-    }
-    return cases;
-  }
-
-  private static List<Case> files(GateResult result) {
-    List<Case> cases = new ArrayList<>();
-    for (PassedOver file : result.passedOver()) {
-      cases.add(
-          new Case(
-              file.location().toString(),
-              Result.of(file.status(), false),
-              Words.id(file.reason()),
-              List.of(file.toString())));
-    }
-    if (result.foundNothingToCheck()) {
-      cases.add(
-          new Case(
-              "GPU code",
-              Result.FAILURE,
-              Cause.NO_GPU_CODE.id(),
-              List.of(Notices.NOTHING_TO_CHECK)));
-    }
-    return cases;
+  private static Case of(Unjudged it) {
+    return new Case(
+        it.name(), Result.of(it.status(), false), it.rule().orElse(""), List.of(it.text()));
   }
 
   private static void write(XMLStreamWriter xml, String suite, Case test)

@@ -9,14 +9,15 @@ import dev.kernelfit.gate.GateResult;
 import dev.kernelfit.gate.PassedOver;
 import dev.kernelfit.gate.PassedOver.Reason;
 import dev.kernelfit.reports.Report.Level;
+import dev.kernelfit.reports.format.Groups;
 import dev.kernelfit.reports.format.Page;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
-/** The end of a check's text: the machines and files on which nothing was judged. */
-record Notices(GateResult result, Page page, boolean verbose) {
+/** The end of a check's text: its notes, and the machines and files on which nothing was judged. */
+public record Notices(GateResult result, Page page, boolean verbose) {
   static final String NOTHING_TO_CHECK = "Found no GPU code to check, or no device to check it on.";
 
   private static final int MOST_NAMED = 3;
@@ -25,7 +26,21 @@ record Notices(GateResult result, Page page, boolean verbose) {
     return result.passedOver().stream().filter(file -> file.reason() == reason).toList();
   }
 
-  void write() {
+  /** Writes what the answers take for granted. */
+  public void writeNotes(List<String> notes) {
+    if (!notes.isEmpty()) {
+      page.gap();
+    }
+    int shown = verbose || notes.size() <= MOST_NAMED + 1 ? notes.size() : MOST_NAMED;
+    notes.subList(0, shown).forEach(note -> page.line(Level.INFO, "Note: " + note));
+    if (shown < notes.size()) {
+      page.line(
+          Level.INFO, "Note: The verbose report has " + (notes.size() - shown) + " more notes.");
+    }
+  }
+
+  /** Writes all that was not judged. */
+  public void write() {
     writeFailedMachines();
     writeLackingFiles();
     writeUnreadFiles();
@@ -51,7 +66,8 @@ record Notices(GateResult result, Page page, boolean verbose) {
     }
   }
 
-  void writeUnreadFiles() {
+  /** Writes only the files that were not read. */
+  public void writeUnreadFiles() {
     List<PassedOver> notExamined = withReason(result, Reason.NOT_EXAMINED);
     for (Action action : List.of(Action.FAIL, Action.WARN, Action.PASS)) {
       List<PassedOver> files = notExamined.stream().filter(it -> it.action() == action).toList();
@@ -70,13 +86,8 @@ record Notices(GateResult result, Page page, boolean verbose) {
   }
 
   private void writeFailedMachines() {
-    Map<List<Object>, List<FailedMachine>> alike = new LinkedHashMap<>();
-    for (FailedMachine failed : result.failedMachines()) {
-      alike
-          .computeIfAbsent(List.of(failed.failure(), failed.action()), unused -> new ArrayList<>())
-          .add(failed);
-    }
-    for (List<FailedMachine> machines : alike.values()) {
+    for (List<FailedMachine> machines :
+        Groups.by(result.failedMachines(), it -> Map.entry(it.failure(), it.action()))) {
       FailedMachine first = machines.get(0);
       List<String> names = machines.stream().map(Notices::place).distinct().toList();
       int binaries = result.binaries().size();
@@ -117,16 +128,29 @@ record Notices(GateResult result, Page page, boolean verbose) {
 
   /** Returns "a/x.dll and b/y.dll in app.jar" if they are all in one input. */
   private String withInputOnce(List<Location> files) {
-    List<String> names = files.stream().map(Location::toString).toList();
     for (String input : result.inputs()) {
-      for (String prefix : List.of(input + "!/", input + "/")) {
-        if (names.size() > 1 && names.stream().allMatch(name -> name.startsWith(prefix))) {
-          List<String> inner = names.stream().map(it -> it.substring(prefix.length())).toList();
-          return Words.firstOf(inner, MOST_NAMED) + " in " + input;
-        }
+      List<String> inner = files.stream().flatMap(file -> within(input, file).stream()).toList();
+      if (files.size() > 1 && inner.size() == files.size()) {
+        return Words.firstOf(inner, MOST_NAMED) + " in " + input;
       }
     }
-    return Words.firstOf(names, MOST_NAMED);
+    return Words.firstOf(files, MOST_NAMED);
+  }
+
+  /** Returns the name of a file from the archive or folder that holds it, if this one does. */
+  private static Optional<String> within(String input, Location file) {
+    List<String> parts = new ArrayList<>(file.parts());
+    String outermost = parts.remove(0);
+    if (outermost.startsWith(input + "/")) {
+      parts.add(0, outermost.substring(input.length() + 1));
+    } else if (!outermost.equals(input) || parts.isEmpty()) {
+      return Optional.empty();
+    }
+    Location inner = Location.of(parts.remove(0));
+    for (String member : parts) {
+      inner = inner.member(member);
+    }
+    return Optional.of(inner.toString());
   }
 
   private int most() {

@@ -11,9 +11,11 @@ import dev.kernelfit.core.Location;
 import dev.kernelfit.core.Region;
 import dev.kernelfit.core.facts.Table;
 import dev.kernelfit.core.wording.Words;
+import dev.kernelfit.gate.Action;
 import dev.kernelfit.gate.GateResult;
 import dev.kernelfit.gate.Status;
 import dev.kernelfit.reports.format.Json;
+import dev.kernelfit.rules.Verdict;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,19 +35,35 @@ final class Sarif {
       Table.read(Sarif.class.getResourceAsStream("rule-titles.tsv")).stream()
           .collect(toMap(row -> row.get("id"), row -> row.get("title")));
 
+  private static final int MOST_NAMED = 10;
+
   private final GateResult result;
   private final UnaryOperator<String> paths;
   private final Map<String, List<Region>> regions;
+  private final List<Unjudged> unjudged;
 
   Sarif(GateResult result, UnaryOperator<String> paths) {
     this.result = result;
     this.paths = paths;
+    this.unjudged =
+        Stream.concat(Unjudged.machines(result).stream(), Unjudged.files(result).stream()).toList();
     this.regions = result.regions().stream().distinct().collect(groupingBy(Region::name));
   }
 
   Json log() {
-    List<Alert> alerts = Alert.of(result);
-    List<String> rules = alerts.stream().map(Alert::rule).distinct().sorted().toList();
+    List<FailureGroup> failures =
+        FailureGroup.of(result, result.rows(), verdict -> verdict.binary().location());
+    List<Unjudged> others = unjudged.stream().filter(it -> it.rule().isPresent()).toList();
+    List<String> rules =
+        Stream.concat(
+                failures.stream().map(FailureGroup::rule),
+                others.stream().flatMap(it -> it.rule().stream()))
+            .distinct()
+            .sorted()
+            .toList();
+    List<Json> results = new ArrayList<>();
+    failures.forEach(it -> results.add(result(it, rules)));
+    others.forEach(it -> results.add(result(it, rules)));
     Json driver = new Json().put("name", "kernelfit");
     Optional.ofNullable(Sarif.class.getPackage().getImplementationVersion())
         .ifPresent(version -> driver.put("version", version));
@@ -55,7 +73,7 @@ final class Sarif {
             .put("tool", Map.of("driver", driver))
             .put("invocations", List.of(invocation()))
             .put("columnKind", "utf16CodeUnits")
-            .put("results", alerts.stream().map(alert -> result(alert, rules)).toList());
+            .put("results", results);
     return new Json().put("$schema", SCHEMA).put("version", "2.1.0").put("runs", List.of(run));
   }
 
@@ -69,9 +87,7 @@ final class Sarif {
   private Json invocation() {
     Stream<Json> warnings = result.fleet().warnings().stream().map(it -> notice("warning", it));
     Stream<Json> passedOver =
-        result.passedOver().stream()
-            .filter(file -> Alert.rule(file).isEmpty())
-            .map(file -> notice("note", file.toString()));
+        unjudged.stream().filter(it -> it.rule().isEmpty()).map(it -> notice("note", it.text()));
     return new Json()
         .put("executionSuccessful", result.status() != Status.BAD_INPUT)
         .put("exitCode", result.status().exitCode())
@@ -82,53 +98,75 @@ final class Sarif {
     return new Json().put("level", level).put("message", message(List.of(text)));
   }
 
-  private Json result(Alert alert, List<String> rules) {
+  private Json result(FailureGroup group, List<String> rules) {
+    Location file = group.files().get(0);
+    List<String> text = new ArrayList<>();
+    text.add(group.headline(file.toString(), Words.firstOf(group.devices(), MOST_NAMED)));
+    if (!group.machines().isEmpty()) {
+      text.add("Machines: " + Words.firstOf(group.machines(), MOST_NAMED));
+    }
+    text.addAll(group.inFull("Cause: "));
+    List<Json> places = places(file, blamed(group.verdict()).stream().map(Sarif::region).toList());
+    return result(group.rule(), rules, group.example().action(), text, places)
+        .put(
+            "properties",
+            new Json().put("devices", group.devices()).put("machines", group.machines()));
+  }
+
+  private Json result(Unjudged other, List<String> rules) {
+    Location file = other.file().orElse(Location.of(""));
+    List<Json> inFile = new ArrayList<>();
+    other.line().ifPresent(line -> inFile.add(new Json().put("startLine", line)));
+    regionsOf(file).forEach(region -> inFile.add(region(region)));
+    return result(
+            other.rule().orElseThrow(),
+            rules,
+            other.action(),
+            List.of(other.text()),
+            places(file, inFile))
+        .put("properties", new Json().put("devices", List.of()).put("machines", other.machines()));
+  }
+
+  private static Json result(
+      String rule, List<String> rules, Action action, List<String> text, List<Json> places) {
     String level =
-        switch (alert.action()) {
+        switch (action) {
           case FAIL -> "error";
           case WARN -> "warning";
           case PASS -> "note";
         };
+    // Several locations would mean that all of them have to change (3.27.12).
     Json json =
         new Json()
-            .put("ruleId", alert.rule())
-            .put("ruleIndex", rules.indexOf(alert.rule()))
+            .put("ruleId", rule)
+            .put("ruleIndex", rules.indexOf(rule))
             .put("level", level)
-            .put("message", message(alert.text()));
-    List<Json> places = places(alert);
-    // Several locations would mean that all of them have to change (3.27.12).
-    json.put("locations", places.stream().limit(1).toList());
-    if (places.size() > 1) {
-      json.put("relatedLocations", places.subList(1, places.size()));
-    }
-    return json.put(
-        "properties", new Json().put("devices", alert.devices()).put("machines", alert.machines()));
+            .put("message", message(text))
+            .put("locations", places.stream().limit(1).toList());
+    return places.size() > 1
+        ? json.put("relatedLocations", places.subList(1, places.size()))
+        : json;
   }
 
-  private List<Json> places(Alert alert) {
-    String name = alert.subject().orElse("");
-    List<String> parts = Location.parse(name).parts();
-    String path = paths.apply(parts.get(0));
+  private List<Json> places(Location file, List<Json> inFile) {
+    String outermost = file.parts().get(0);
+    String path = paths.apply(outermost);
     if (path.isEmpty()) {
       return List.of();
     }
-    List<Json> inFile = new ArrayList<>();
     // Another file that stands in for this one has other lines.
-    if (Location.parse(path).fileName().equals(Location.parse(parts.get(0)).fileName())) {
-      alert.line().ifPresent(line -> inFile.add(new Json().put("startLine", line)));
-      blamed(alert, regions.getOrDefault(name, List.of()))
-          .forEach(region -> inFile.add(region(region)));
-    }
+    boolean hasRegions =
+        !inFile.isEmpty() && Location.of(path).fileName().equals(Location.of(outermost).fileName());
     List<Json> places = new ArrayList<>();
-    for (int i = 0; i < Math.max(1, inFile.size()); i++) {
+    for (int i = 0; i < (hasRegions ? inFile.size() : 1); i++) {
       Json physical = new Json().put("artifactLocation", artifact(path));
       Json place =
           new Json()
               .put(
                   "physicalLocation",
-                  inFile.isEmpty() ? physical : physical.put("region", inFile.get(i)));
-      if (!name.isEmpty() && !name.equals(path)) {
-        Json member = new Json().put("fullyQualifiedName", name).put("kind", "module");
+                  hasRegions ? physical.put("region", inFile.get(i)) : physical);
+      if (!outermost.isEmpty() && !file.equals(Location.of(path))) {
+        Json member = new Json().put("fullyQualifiedName", file).put("kind", "module");
         place.put("logicalLocations", List.of(member));
       }
       places.add(place);
@@ -136,14 +174,16 @@ final class Sarif {
     return places;
   }
 
+  private List<Region> regionsOf(Location file) {
+    return regions.getOrDefault(file.toString(), List.of());
+  }
+
   /** Of a file's several settings, only some may be at fault. */
-  private static List<Region> blamed(Alert alert, List<Region> all) {
-    return alert
-        .verdict()
-        .map(verdict -> Suspects.of(verdict).among(all, Region::targets, verdict.binary()))
-        .filter(settings -> !settings.isEmpty())
-        .map(settings -> settings.stream().flatMap(List::stream).toList())
-        .orElse(all);
+  private List<Region> blamed(Verdict verdict) {
+    List<Region> all = regionsOf(verdict.binary().location());
+    List<List<Region>> settings =
+        BlamedSettings.of(verdict).among(all, Region::targets, verdict.binary());
+    return settings.isEmpty() ? all : settings.stream().flatMap(List::stream).toList();
   }
 
   private static Json region(Region region) {

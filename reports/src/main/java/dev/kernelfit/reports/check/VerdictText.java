@@ -1,9 +1,9 @@
 package dev.kernelfit.reports.check;
 
 import dev.kernelfit.core.Device;
+import dev.kernelfit.core.Fix;
 import dev.kernelfit.core.wording.Words;
 import dev.kernelfit.gate.Action;
-import dev.kernelfit.gate.GateResult;
 import dev.kernelfit.parsers.flags.spelling.FixSpelling;
 import dev.kernelfit.reports.Report.Level;
 import dev.kernelfit.reports.format.Page;
@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The sentences of one verdict. */
-final class VerdictText {
+public final class VerdictText {
   private VerdictText() {}
 
   /** Writes a verdict that is the whole answer: a yes in one line, anything else as a paragraph. */
@@ -31,28 +31,14 @@ final class VerdictText {
       page.line(level(action), String.join(" ", notes));
       return;
     }
-    List<String> details = causeAndFixes("Cause: ", verdict);
+    List<String> details = causeAndFixes("Cause: ", verdict, verdict.fixes());
     notes.forEach(note -> details.add("Note: " + note));
     page.paragraph(level(action), headline, details);
   }
 
-  static List<String> causeAndFixes(String label, Verdict verdict) {
+  public static List<String> causeAndFixes(String label, Verdict verdict, List<Fix> fixes) {
     List<String> lines = new ArrayList<>(List.of(label + verdict.explanation()));
-    lines.addAll(Words.fixes(FixSpelling.of(verdict.fixes(), verdict.binary())));
-    return lines;
-  }
-
-  /** A rebuild for one device may break the others, so the fleet's fix takes its place. */
-  static List<String> causeAndFixes(String label, Verdict verdict, GateResult result) {
-    List<String> lines = new ArrayList<>(List.of(label + verdict.explanation()));
-    lines.addAll(
-        Words.fixes(
-            FixSpelling.of(
-                result
-                    .fleetFix(verdict.binary())
-                    .map(fix -> fix.alternatives(verdict))
-                    .orElseGet(verdict::fixes),
-                verdict.binary())));
+    lines.addAll(Words.fixes(FixSpelling.of(fixes, verdict.binary())));
     return lines;
   }
 

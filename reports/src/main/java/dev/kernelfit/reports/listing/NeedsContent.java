@@ -4,12 +4,13 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.kernelfit.core.Location;
 import dev.kernelfit.core.wording.Words;
+import dev.kernelfit.gate.Row;
 import dev.kernelfit.reports.Report.Level;
+import dev.kernelfit.reports.format.Groups;
 import dev.kernelfit.reports.format.Json;
 import dev.kernelfit.reports.format.Page;
 import dev.kernelfit.rules.Need;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,6 +39,15 @@ public final class NeedsContent {
         .put("source", Words.id(need.source()))
         .put("found", need.found())
         .put("packages", need.packages());
+  }
+
+  /** Returns the needs of each file that these rows are about. */
+  public static Map<Location, List<Need>> byFile(List<Row> rows) {
+    Map<Location, List<Need>> needs = new LinkedHashMap<>();
+    for (Row row : rows) {
+      needs.computeIfAbsent(row.verdict().binary().location(), unused -> row.verdict().needs());
+    }
+    return needs;
   }
 
   /** Writes a row for each need of one file. */
@@ -83,7 +93,7 @@ public final class NeedsContent {
   /**
    * Writes the products that files leave to the machine, and those missing if no one cause has all.
    */
-  public static void writeUnmet(Page page, Map<String, List<Need>> byFile) {
+  public static void writeUnmet(Page page, Map<Location, List<Need>> byFile) {
     write(
         page,
         byFile,
@@ -108,13 +118,13 @@ public final class NeedsContent {
   }
 
   private static void write(
-      Page page, Map<String, List<Need>> byFile, Need.Source source, String what) {
+      Page page, Map<Location, List<Need>> byFile, Need.Source source, String what) {
     List<String> users = new ArrayList<>();
     List<Need> unmet = new ArrayList<>();
     byFile.forEach(
         (file, needs) -> {
           if (unmet.addAll(from(source, needs))) {
-            users.add(Location.parse(file).fileName());
+            users.add(file.fileName());
           }
         });
     if (unmet.isEmpty()) {
@@ -130,33 +140,30 @@ public final class NeedsContent {
             .map(it -> it.packages().get("maven"))
             .distinct()
             .toList();
-    if (!maven.isEmpty() && byFile.keySet().stream().anyMatch(it -> it.contains(".jar!/"))) {
+    if (!maven.isEmpty() && byFile.keySet().stream().anyMatch(NeedsContent::isInJar)) {
       page.line(Level.INFO, "  On a class path, they come from " + Words.list(maven) + ".");
     }
     writeRemarks(page, unmet);
   }
 
+  private static boolean isInJar(Location file) {
+    return file.parts().stream().limit(file.parts().size() - 1).anyMatch(it -> it.endsWith(".jar"));
+  }
+
   private static List<List<String>> byProduct(List<Need> needs) {
     // A Linux name has more packages to show than its DLL.
     Comparator<Need> fullestFirst = Comparator.comparing(it -> !it.name().contains(".so"));
-    Map<String, List<Need>> products = new LinkedHashMap<>();
-    needs.stream()
-        .sorted(fullestFirst)
-        .forEach(it -> products.computeIfAbsent(product(it), key -> new ArrayList<>()).add(it));
     List<List<String>> table =
         new ArrayList<>(List.of(List.of("LIBRARY", "PRODUCT", "PIP", "CONDA", "APT")));
-    for (List<Need> alike : products.values()) {
+    for (List<Need> alike :
+        Groups.by(needs.stream().sorted(fullestFirst).toList(), NeedsContent::product)) {
       List<String> row = new ArrayList<>();
-      row.add(Words.firstOf(names(alike), MOST_NAMED));
+      row.add(Words.firstOf(alike.stream().map(Need::name).distinct().toList(), MOST_NAMED));
       row.add(Words.orDash(alike.get(0).product()));
       INSTALLERS.forEach(it -> row.add(alike.get(0).packages().getOrDefault(it, "-")));
       table.add(row);
     }
     return table;
-  }
-
-  private static List<String> names(Collection<Need> needs) {
-    return needs.stream().map(Need::name).distinct().toList();
   }
 
   private static void writeRemarks(Page page, List<Need> needs) {

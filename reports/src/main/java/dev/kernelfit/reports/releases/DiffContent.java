@@ -10,7 +10,7 @@ import dev.kernelfit.gate.Diff;
 import dev.kernelfit.gate.Status;
 import dev.kernelfit.gate.Support;
 import dev.kernelfit.reports.Report.Level;
-import dev.kernelfit.reports.check.CheckContent;
+import dev.kernelfit.reports.check.Notices;
 import dev.kernelfit.reports.format.Content;
 import dev.kernelfit.reports.format.Grid;
 import dev.kernelfit.reports.format.Grid.Label;
@@ -208,8 +208,8 @@ public record DiffContent(Diff diff) implements Content {
               + ".",
           List.of("Cause: " + Labels.explanation(open.get(0).after())));
     }
-    new CheckContent(diff.before()).writeUnreadFiles(page, verbose);
-    new CheckContent(diff.after()).writeNotices(page, verbose);
+    new Notices(diff.before(), page, verbose).writeUnreadFiles();
+    new Notices(diff.after(), page, verbose).write();
   }
 
   @Override

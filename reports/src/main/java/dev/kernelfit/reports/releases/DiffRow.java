@@ -8,50 +8,61 @@ import dev.kernelfit.core.wording.DeviceLabels;
 import dev.kernelfit.core.wording.Words;
 import dev.kernelfit.gate.Action;
 import dev.kernelfit.gate.Change;
-import dev.kernelfit.gate.DeviceDiff;
 import dev.kernelfit.gate.DeviceGroup;
 import dev.kernelfit.gate.Diff;
-import dev.kernelfit.gate.Support;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import dev.kernelfit.reports.format.Groups;
+import dev.kernelfit.rules.Outcome;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** One change, with all the devices that it holds for. The two lists run side by side. */
 record DiffRow(Diff diff, List<DeviceGroup> groups, List<Change> changes) {
+  private record Hit(DeviceGroup group, Change change) {}
+
+  /** All that changes must share to share a row. */
+  private record Key(
+      String devices,
+      String platform,
+      List<Change.Kind> kinds,
+      Action action,
+      List<Outcome> outcomes,
+      List<Optional<String>> drivers,
+      String file) {}
+
   /** Returns the worst news first. Like changes share a row, unless {@code apart}. */
   static List<DiffRow> of(Diff diff, boolean apart) {
-    Map<List<Object>, DiffRow> rows = new LinkedHashMap<>();
-    for (DeviceDiff devices : diff.devices()) {
-      Device device = devices.devices().device();
-      Object kind = diff.isByArchitecture() && !apart ? device.vendor() : DeviceLabels.of(device);
-      for (Change change : devices.changes()) {
-        if (!apart && diff.isByArchitecture() && change.kinds().contains(Change.Kind.WRONG_HOST)) {
-          continue;
-        }
-        DiffRow row =
-            rows.computeIfAbsent(
-                List.of(
-                    kind,
-                    change.platform(),
-                    change.kinds(),
-                    change.action(),
-                    isLostArchitecture(diff, change)
-                        ? change.before().outcome()
-                        : key(change.before()),
-                    key(change.after()),
-                    file(diff, change)),
-                unused -> new DiffRow(diff, new ArrayList<>(), new ArrayList<>()));
-        row.groups.add(devices.devices());
-        row.changes.add(change);
-      }
-    }
-    return rows.values().stream()
+    boolean byVendor = diff.isByArchitecture() && !apart;
+    List<Hit> hits =
+        diff.devices().stream()
+            .flatMap(it -> it.changes().stream().map(change -> new Hit(it.devices(), change)))
+            .filter(hit -> !byVendor || !hit.change().kinds().contains(Change.Kind.WRONG_HOST))
+            .toList();
+    return Groups.by(hits, hit -> key(diff, hit, byVendor)).stream()
+        .map(
+            alike ->
+                new DiffRow(
+                    diff,
+                    alike.stream().map(Hit::group).toList(),
+                    alike.stream().map(Hit::change).toList()))
         .sorted(
             comparing((DiffRow row) -> row.changes.get(0).kinds().get(0))
                 .thenComparing(row -> row.changes.get(0).platform()))
         .toList();
+  }
+
+  private static Key key(Diff diff, Hit hit, boolean byVendor) {
+    Device device = hit.group().device();
+    Change change = hit.change();
+    return new Key(
+        byVendor ? device.vendor().name() : DeviceLabels.of(device),
+        change.platform(),
+        change.kinds(),
+        change.action(),
+        List.of(change.before().outcome(), change.after().outcome()),
+        List.of(
+            Labels.minimumDriver(change.before()).filter(it -> !isLostArchitecture(diff, change)),
+            Labels.minimumDriver(change.after())),
+        file(diff, change));
   }
 
   /** Which driver it used to need is then no reason for a row of its own. */
@@ -62,10 +73,6 @@ record DiffRow(Diff diff, List<DeviceGroup> groups, List<Change> changes) {
   /** Returns whether the minimum drivers of its {@link #change} hold for all of it. */
   boolean sharesDrivers() {
     return changes.stream().map(it -> Labels.minimumDriver(it.before())).distinct().count() == 1;
-  }
-
-  private static List<Object> key(Support support) {
-    return List.of(support.outcome(), Labels.minimumDriver(support));
   }
 
   private int example() {

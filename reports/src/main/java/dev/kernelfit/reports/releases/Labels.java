@@ -12,7 +12,7 @@ import dev.kernelfit.gate.GateResult;
 import dev.kernelfit.gate.Matrix;
 import dev.kernelfit.gate.PassedOver;
 import dev.kernelfit.gate.Support;
-import dev.kernelfit.parsers.flags.spelling.FixSpelling;
+import dev.kernelfit.reports.check.VerdictText;
 import dev.kernelfit.reports.format.Grid;
 import dev.kernelfit.rules.Verdict;
 import java.util.ArrayList;
@@ -125,12 +125,12 @@ final class Labels {
   static List<String> reasons(Support support) {
     List<String> lines = new ArrayList<>();
     support.limitedBy().ifPresent(verdict -> lines.add("File: " + verdict.binary().name()));
-    lines.add((support.outcome().loads() ? "" : "Cause: ") + explanation(support));
-    support
-        .limitedBy()
-        .ifPresent(
-            verdict ->
-                lines.addAll(Words.fixes(FixSpelling.of(verdict.fixes(), verdict.binary()))));
+    String label = support.outcome().loads() ? "" : "Cause: ";
+    lines.addAll(
+        support
+            .limitedBy()
+            .map(it -> VerdictText.causeAndFixes(label, it, it.fixes()))
+            .orElseGet(() -> List.of(label + explanation(support))));
     return lines;
   }
 
@@ -161,7 +161,7 @@ final class Labels {
 
   /** Flags are named by their text, of which a path may be one word. */
   private static String lastName(String input) {
-    String name = Location.parse(CharMatcher.anyOf("/\\").trimTrailingFrom(input)).fileName();
+    String name = Location.of(CharMatcher.anyOf("/\\").trimTrailingFrom(input)).fileName();
     return name.isEmpty() || input.contains(" -") ? input : name;
   }
 }

@@ -13,15 +13,15 @@ import dev.kernelfit.gate.Row;
 import dev.kernelfit.gate.Support;
 import dev.kernelfit.reports.Report.Level;
 import dev.kernelfit.reports.check.CheckContent;
+import dev.kernelfit.reports.check.Notices;
 import dev.kernelfit.reports.format.Content;
+import dev.kernelfit.reports.format.Groups;
 import dev.kernelfit.reports.format.HtmlPage;
 import dev.kernelfit.reports.format.Json;
 import dev.kernelfit.reports.format.Page;
 import dev.kernelfit.reports.listing.NeedsContent;
-import dev.kernelfit.rules.Need;
 import dev.kernelfit.rules.Verdict;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -89,21 +89,10 @@ public record MatrixContent(Matrix matrix) implements Content {
   }
 
   private void writeEnd(Page page, boolean verbose) {
-    Map<String, List<Need>> needs = new LinkedHashMap<>();
-    for (Row row : matrix.result().rows()) {
-      needs.computeIfAbsent(row.verdict().binary().name(), unused -> row.verdict().needs());
-    }
-    NeedsContent.writeUnmet(page, needs);
-    List<String> notes = notes();
-    if (!notes.isEmpty()) {
-      page.gap();
-    }
-    int shown = verbose ? notes.size() : Math.min(notes.size(), Labels.MOST_NAMED);
-    notes.subList(0, shown).forEach(note -> page.line(Level.INFO, "Note: " + note));
-    if (shown < notes.size()) {
-      page.line(Level.INFO, "Note: The verbose report has " + (notes.size() - shown) + " more.");
-    }
-    new CheckContent(matrix.result()).writeNotices(page, verbose);
+    NeedsContent.writeUnmet(page, NeedsContent.byFile(matrix.result().rows()));
+    Notices notices = new Notices(matrix.result(), page, verbose);
+    notices.writeNotes(notes());
+    notices.write();
   }
 
   /** Windows numbers its drivers differently, so one table for two platforms would mislead. */
@@ -140,22 +129,13 @@ public record MatrixContent(Matrix matrix) implements Content {
     return part;
   }
 
-  /** Returns the architectures in groups of those that have the same key. */
-  static Collection<List<Architecture>> alike(
-      Collection<Architecture> architectures, Function<Architecture, Object> key) {
-    Map<Object, List<Architecture>> groups = new LinkedHashMap<>();
-    architectures.forEach(
-        it -> groups.computeIfAbsent(key.apply(it), unused -> new ArrayList<>()).add(it));
-    return groups.values();
-  }
-
   private List<List<String>> table(Map<Architecture, Support> rows, boolean verbose) {
     Function<Architecture, List<String>> answer = it -> cells(requireNonNull(rows.get(it)));
     List<Architecture> all = List.copyOf(matrix.rows().keySet());
     List<List<String>> table = new ArrayList<>();
     table.add(List.of("ARCHITECTURE", "GPUS", "OUTCOME", "MINIMUM DRIVER", "LIMITED BY"));
     for (List<Architecture> group :
-        alike(rows.keySet(), it -> verbose ? it : List.of(it.vendor(), answer.apply(it)))) {
+        Groups.by(rows.keySet(), it -> verbose ? it : Map.entry(it.vendor(), answer.apply(it)))) {
       List<String> cells = new ArrayList<>(List.of(Labels.ranges(group, all), Labels.gpus(group)));
       cells.addAll(answer.apply(group.get(0)));
       table.add(cells);

@@ -3,28 +3,36 @@ package dev.kernelfit.reports.releases;
 import static java.util.Objects.requireNonNull;
 
 import dev.kernelfit.core.Architecture;
+import dev.kernelfit.core.Cause;
 import dev.kernelfit.core.ComputeCapability;
 import dev.kernelfit.core.DriverVersion;
-import dev.kernelfit.core.RocmVersion;
+import dev.kernelfit.core.Location;
 import dev.kernelfit.core.Vendor;
+import dev.kernelfit.core.facts.FamiliarReleases;
 import dev.kernelfit.core.wording.Words;
 import dev.kernelfit.gate.Matrix;
 import dev.kernelfit.gate.Support;
 import dev.kernelfit.reports.format.Grid;
 import dev.kernelfit.reports.format.Grid.Label;
+import dev.kernelfit.reports.format.Groups;
+import dev.kernelfit.rules.Outcome;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
 /** A matrix as grids of architectures against NVIDIA's drivers and ROCm's releases. */
 final class MatrixGrids {
-  // The branches with long-term support, and ROCm's releases around its changes of format.
-  private static final List<Integer> COMMON_BRANCHES = List.of(470, 535, 580);
-  private static final List<String> COMMON_ROCM = List.of("5.7", "6.2", "6.4", "7.0");
-
   private record Column(Label label, Matrix matrix) {}
+
+  /** All that architectures must share to share a row. */
+  private record Answers(
+      Optional<String> driver,
+      Optional<Cause> cause,
+      List<Location> limits,
+      List<Outcome> outcomes) {}
 
   private final Matrix matrix;
   private final boolean verbose;
@@ -63,7 +71,8 @@ final class MatrixGrids {
 
   /** Beside the common branches, each from which one of these starts to work. */
   private List<Column> drivers(List<Architecture> architectures) {
-    Set<Integer> branches = new TreeSet<>(COMMON_BRANCHES);
+    Set<Integer> branches = new TreeSet<>();
+    FamiliarReleases.drivers().forEach(driver -> branches.add(driver.branch()));
     for (Architecture architecture : architectures) {
       for (Support part : requireNonNull(matrix.rows().get(architecture)).byPlatform().values()) {
         part.minimumDriver().ifPresent(driver -> branches.add(driver.branch()));
@@ -77,8 +86,8 @@ final class MatrixGrids {
   }
 
   private List<Column> rocmReleases() {
-    return COMMON_ROCM.stream()
-        .map(it -> new Column(Label.of("ROCm " + it), matrix.withRocm(RocmVersion.parse(it))))
+    return FamiliarReleases.rocm().stream()
+        .map(it -> new Column(Label.of("ROCm " + it), matrix.withRocm(it)))
         .toList();
   }
 
@@ -95,7 +104,7 @@ final class MatrixGrids {
     boolean hasOneLimit = newest.values().stream().map(Labels::limits).distinct().count() == 1;
     List<Grid.Row> rows = new ArrayList<>();
     for (List<Architecture> group :
-        MatrixContent.alike(architectures, it -> verbose ? it : answers(it, newest, parts))) {
+        Groups.by(architectures, it -> verbose ? it : answers(it, newest, parts))) {
       Architecture shown = Labels.bestKnown(group);
       Support first = requireNonNull(newest.get(shown));
       String limit =
@@ -132,12 +141,12 @@ final class MatrixGrids {
         rows);
   }
 
-  private static List<Object> answers(
+  private static Answers answers(
       Architecture architecture,
       Map<Architecture, Support> newest,
       List<Map<Architecture, Support>> parts) {
     Support support = requireNonNull(newest.get(architecture));
-    return List.of(
+    return new Answers(
         Labels.minimumDriver(support),
         Labels.deepestCause(support),
         Labels.limits(support),

@@ -129,16 +129,16 @@ class SarifTest {
         .containsExactly(
             "error no-image",
             "error driver-mismatch",
-            "error not-examined",
             "error bad-input",
+            "error not-examined",
             "error bad-input");
     assertThat(run.at("/results/0" + FILE).asText()).endsWith("/a%20b.jar");
     assertThat(run.at("/results/0/locations/0/logicalLocations/0/fullyQualifiedName").asText())
         .isEqualTo(jar + "!/libk.so");
     assertThat(run.at("/results/0/properties/machines/0").asText()).isEqualTo("a");
     assertThat(run.at("/results/1" + FILE).asText()).endsWith("/fleet.txt");
-    assertThat(run.at("/results/4" + FILE).asText()).endsWith("/fleet.txt");
-    assertThat(run.at("/results/4" + REGION + "/startLine").asInt()).isEqualTo(3);
+    assertThat(run.at("/results/2" + FILE).asText()).endsWith("/fleet.txt");
+    assertThat(run.at("/results/2" + REGION + "/startLine").asInt()).isEqualTo(3);
     assertThat(run.at("/invocations/0/executionSuccessful").asBoolean()).isFalse();
     assertThat(run.at("/invocations/0/toolExecutionNotifications").toString()).contains("old.so");
   }

@@ -8,7 +8,9 @@ import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.Inventory;
 import dev.kernelfit.core.Target;
 import dev.kernelfit.core.Toolkit;
+import dev.kernelfit.core.wording.DeviceLabels;
 import dev.kernelfit.core.wording.Words;
+import dev.kernelfit.gate.DeviceGroup;
 import dev.kernelfit.gate.Gate;
 import dev.kernelfit.gate.Matrix;
 import dev.kernelfit.gate.Row;
@@ -110,14 +112,19 @@ final class Hovers {
     if (fleet.sources().isEmpty()) {
       return "List your GPUs in " + WorkspaceFleet.FILE_NAME + " to have this checked.";
     }
-    List<Row> served =
-        fleet.gate().check(binary).rows().stream().filter(row -> row.verdict().loads()).toList();
+    List<DeviceGroup> served =
+        fleet.gate().check(binary).rows().stream()
+            .filter(row -> row.verdict().loads())
+            .map(Row::devices)
+            .toList();
     return served.isEmpty()
         ? "It is not known to serve any GPU of the fleet."
         : Words.printable(
             "In the fleet it serves "
-                + Miss.gpus(served)
+                + FailureDiagnostics.few(
+                    served.stream().map(it -> DeviceLabels.of(it.device())).distinct().toList())
                 + (isToolkitOpen ? ", given a toolkit that suits their drivers." : ".")
-                + Miss.machines(served));
+                + FailureDiagnostics.machines(
+                    served.stream().flatMap(it -> it.machines().stream()).distinct().toList()));
   }
 }

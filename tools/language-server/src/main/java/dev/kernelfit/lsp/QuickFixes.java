@@ -84,29 +84,29 @@ final class QuickFixes {
     if (!fix.removedTargets().isEmpty()) {
       changes.add((changes.isEmpty() ? "Drop " : "drop ") + Words.list(fix.removedTargets()));
     }
-    StringBuilder title =
-        new StringBuilder(changes.isEmpty() ? "Change the flags" : String.join(", and ", changes));
-    title.append(" for ").append(fix.unserved().isEmpty() ? whom : "a part of the fleet");
-    title.append(buildWith(fix.toolkits()));
-    fix.furtherSteps()
-        .forEach(
-            (step, devices) ->
-                title
-                    .append(". For ")
-                    .append(names(devices))
-                    .append(": ")
-                    .append(step.toString().replaceFirst("\\.$", "")));
-    return Words.printable(title + leavesOut(fix.unserved()));
+    String edit = changes.isEmpty() ? "Change the flags" : String.join(", and ", changes);
+    List<String> rest = new ArrayList<>(buildWith(fix.toolkits()));
+    fix.furtherSteps().forEach((step, devices) -> rest.add("For " + names(devices) + ": " + step));
+    return title(
+        edit + " for " + (fix.unserved().isEmpty() ? whom : "a part of the fleet"),
+        rest,
+        fix.unserved());
   }
 
-  private static String buildWith(List<Toolkit> toolkits) {
-    return toolkits.isEmpty()
-        ? ""
-        : ". Build with CUDA " + Words.range(toolkits).replace(" and ", " or ");
+  private static String title(String edit, List<String> steps, List<Device> leftOut) {
+    List<String> sentences = new ArrayList<>(steps);
+    if (!leftOut.isEmpty()) {
+      sentences.add("That leaves out " + names(leftOut) + ".");
+    }
+    return Words.printable(sentences.isEmpty() ? edit : edit + ". " + String.join(" ", sentences));
   }
 
-  private static String leavesOut(List<Device> devices) {
-    return devices.isEmpty() ? "" : ". That leaves out " + names(devices);
+  private static List<String> buildWith(List<Toolkit> toolkits) {
+    String any =
+        toolkits.size() > 2
+            ? "any of CUDA " + Words.range(toolkits)
+            : "CUDA " + Words.joined(" or ", toolkits);
+    return toolkits.isEmpty() ? List.of() : List.of("Build with " + any + ".");
   }
 
   private static String names(List<Device> devices) {
@@ -138,10 +138,10 @@ final class QuickFixes {
   private static Optional<QuickFix> setting(Build build, BuildSettings settings, Fleet fleet) {
     Set<Device> served = Set.copyOf(build.devices());
     String title =
-        "Build for "
-            + Words.list(build.targets())
-            + (settings.toolkit().isPresent() ? "" : buildWith(build.toolkits()))
-            + leavesOut(fleet.devices().stream().filter(it -> !served.contains(it)).toList());
-    return QuickFix.of(Words.printable(title), settings.editsToSet(build.targets()));
+        title(
+            "Build for " + Words.list(build.targets()),
+            settings.toolkit().isPresent() ? List.of() : buildWith(build.toolkits()),
+            fleet.devices().stream().filter(it -> !served.contains(it)).toList());
+    return QuickFix.of(title, settings.editsToSet(build.targets()));
   }
 }

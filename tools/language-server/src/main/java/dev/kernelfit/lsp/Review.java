@@ -12,8 +12,13 @@ import dev.kernelfit.TextRange;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.Inventory;
 import dev.kernelfit.core.Target;
+import dev.kernelfit.gate.GateResult;
 import dev.kernelfit.gate.Row;
+import dev.kernelfit.gate.Status;
 import dev.kernelfit.lsp.Remark.QuickFix;
+import dev.kernelfit.reports.check.BlamedSettings;
+import dev.kernelfit.reports.check.FailureGroup;
+import dev.kernelfit.rules.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -107,19 +112,23 @@ final class Review {
     if (planned.isEmpty()) {
       return;
     }
-    List<Row> rows = fleet.gate().check(List.of(planned.get())).rows();
+    GateResult result = fleet.gate().check(List.of(planned.get()));
+    List<Row> rows = result.rows();
     boolean isOverridden = configured.isPresent() && !describes(settings, planned.get());
     Supplier<Optional<QuickFix>> fix =
         isOverridden
             ? Optional::empty
             : Suppliers.memoize(() -> QuickFixes.forFleet(settings, rows));
-    for (Miss miss : Miss.among(rows)) {
-      for (TextRange range : Underline.of(miss, settings, document.lines())) {
+    // An unknown outcome is no fault of the text.
+    List<Row> failures = rows.stream().filter(row -> row.status() == Status.FAILED).toList();
+    for (FailureGroup group : FailureGroup.byCause(result, failures, BlamedSettings::of)) {
+      Verdict verdict = group.verdict();
+      for (TextRange range : Underline.of(verdict, settings, document.lines())) {
         remarks.add(
             new Remark(
                 range,
-                Optional.of(miss.diagnostic(document, range, subject(name, miss))),
-                miss.needsOtherBuild() ? Optional::empty : fix));
+                Optional.of(FailureDiagnostics.of(group, document, range, subject(name, verdict))),
+                FailureDiagnostics.needsOtherBuild(verdict) ? Optional::empty : fix));
       }
     }
   }
@@ -136,13 +145,13 @@ final class Review {
     return settings.isDecided() && built.equals(Set.copyOf(settings.binary().targets()));
   }
 
-  private String subject(String name, Miss miss) {
+  private String subject(String name, Verdict verdict) {
     if (configured.isEmpty()) {
       return name.isEmpty() ? "This build" : "The build '" + name + "'";
     }
     return "As configured in "
         + document.file().resolveSibling("").relativize(configured.get().folder())
         + ", "
-        + miss.binaries();
+        + verdict.binary().location().fileName();
   }
 }

@@ -7,6 +7,8 @@ import dev.kernelfit.FlagFinding;
 import dev.kernelfit.TextRange;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.Target;
+import dev.kernelfit.reports.check.BlamedSettings;
+import dev.kernelfit.rules.Verdict;
 import java.util.List;
 
 /** Finds the settings that a failure is about. */
@@ -16,15 +18,15 @@ final class Underline {
   private Underline() {}
 
   /** Returns none if they are all in other files. */
-  static List<TextRange> of(Miss miss, BuildSettings settings, Lines lines) {
+  static List<TextRange> of(Verdict failure, BuildSettings settings, Lines lines) {
     if (settings.ranges().isEmpty()) {
       return settings.findings().stream().map(FlagFinding::range).limit(1).toList();
     }
     Multimap<TextRange, Target> words = LinkedHashMultimap.create();
     settings.targets().forEach(located -> words.put(located.range(), located.target()));
-    GpuBinary whole = settings.hasBinary() ? settings.binary() : miss.example().binary();
+    GpuBinary whole = settings.hasBinary() ? settings.binary() : failure.binary();
     List<List<TextRange>> blamed =
-        miss.suspects().among(List.copyOf(words.keySet()), words::get, whole);
+        BlamedSettings.of(failure).among(List.copyOf(words.keySet()), words::get, whole);
     // The text may not name what fails, as when CMake's cache overrides it.
     if (blamed.isEmpty() && settings.ranges().stream().allMatch(Underline::isHere)) {
       blamed = List.of(settings.ranges());
@@ -32,7 +34,7 @@ final class Underline {
     return blamed.stream()
         .map(setting -> setting.stream().filter(Underline::isHere).toList())
         .filter(setting -> !setting.isEmpty())
-        .limit(miss.needsOtherBuild() ? 1 : MOST)
+        .limit(FailureDiagnostics.needsOtherBuild(failure) ? 1 : MOST)
         .map(setting -> firstRun(setting, lines))
         .toList();
   }

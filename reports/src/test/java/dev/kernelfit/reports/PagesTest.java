@@ -1,11 +1,13 @@
-package dev.kernelfit.cli;
+package dev.kernelfit.reports;
 
-import static dev.kernelfit.cli.Cli.SAXPY;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kernelfit.core.Fleet;
+import dev.kernelfit.core.Inventory;
+import dev.kernelfit.core.Location;
+import dev.kernelfit.gate.Gate;
 import dev.kernelfit.testing.Needs;
 import dev.kernelfit.testing.Run;
-import dev.kernelfit.testing.Zips;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,9 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import javax.imageio.ImageIO;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,29 +27,29 @@ class PagesTest {
   private static final String NAME = "<img src=x onerror=\"alert(1)\">[a](b)|*c*&amp;.so";
 
   @TempDir Path folder;
-  private Path jar;
 
-  @BeforeEach
-  void writeJar() throws IOException {
-    jar =
-        Files.write(
-            folder.resolve("app.jar"), Zips.of(Map.of(NAME, Files.readAllBytes(Path.of(SAXPY)))));
-  }
-
-  private String report(String command, String ending) throws IOException {
-    Path file = folder.resolve(command + ending);
-    switch (command) {
-      case "check" -> Cli.run(command, jar, "--device", "T4", "--device", "H100", "--report", file);
-      case "diff" -> Cli.run(command, Cli.program("all-jit"), jar, "--report", file);
-      default -> Cli.run(command, jar, "--report", file);
-    }
+  private String report(String kind, String ending) throws IOException {
+    Inventory jar =
+        Inventory.builder("app.jar")
+            .addBinaries(Samples.binary(Location.of("app.jar").member(NAME), "sm_75"))
+            .build();
+    Inventory earlier = Inventory.of(Samples.binary("libk.so", "sm_90"));
+    Gate everywhere = Gate.forEveryArchitecture();
+    Report report =
+        switch (kind) {
+          case "check" -> Samples.report(Fleet.of(List.of(Samples.T4, Samples.H100)), jar);
+          case "diff" -> Report.of(everywhere.diff(List.of(earlier), List.of(jar)));
+          default -> Report.of(everywhere.matrix(List.of(jar)));
+        };
+    Path file = folder.resolve(kind + ending);
+    report.save(file);
     return Files.readString(file);
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"check", "matrix", "diff"})
-  void aPageStandsAloneAndHasEachCauseAndFixInItsCell(String command) throws IOException {
-    assertThat(report(command, ".html"))
+  void aPageStandsAloneAndHasEachCauseAndFixInItsCell(String kind) throws IOException {
+    assertThat(report(kind, ".html"))
         .doesNotContainPattern("<(script|link|img|iframe|a)\\b|url\\(|@import|https?:")
         .contains("&lt;img src=x onerror=&quot;alert(1)&quot;&gt;[a](b)|*c*&amp;amp;.so")
         .containsPattern("<details[^\n]*&#10007; FAILS[^\n]*Cause: [^\n]*Fix[^\n]*</details>");
@@ -57,8 +57,8 @@ class PagesTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"check", "matrix", "diff"})
-  void namesStayTextInMarkdown(String command) throws IOException {
-    assertThat(report(command, ".md"))
+  void namesStayTextInMarkdown(String kind) throws IOException {
+    assertThat(report(kind, ".md"))
         .contains("|---|", "\\<img src=x onerror=\"alert(1)\"\\>\\[a\\](b)\\|\\*c\\*\\&amp;.so")
         .doesNotContainPattern("(?<!\\\\)<");
   }

@@ -17,12 +17,12 @@ import java.util.stream.Collectors;
  * The compilations that a verdict blames, each known by its targets. They tell which of a build
  * file's settings to point to, in SARIF and in an editor.
  */
-public record Suspects(Set<Set<Target>> compilations) {
+public record BlamedSettings(Set<Set<Target>> compilations) {
   /** Neighbouring places that together ask for these targets. */
   private record Setting<T>(List<T> places, Set<Target> targets) {}
 
   /** Returns the compilations that have no image to load, or else all for the device's vendor. */
-  public static Suspects of(Verdict verdict) {
+  public static BlamedSettings of(Verdict verdict) {
     List<Container> failing =
         verdict.choices().stream()
             .filter(choice -> choice.image().isEmpty())
@@ -34,7 +34,7 @@ public record Suspects(Set<Set<Target>> compilations) {
             .filter(
                 it -> it.stream().anyMatch(target -> target.vendor() == verdict.device().vendor()))
             .collect(Collectors.toSet());
-    return new Suspects(own.isEmpty() ? all : own);
+    return new BlamedSettings(own.isEmpty() ? all : own);
   }
 
   /**
