@@ -4,12 +4,12 @@ import dev.kernelfit.FlagOptions;
 import dev.kernelfit.ScanOptions;
 import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.Toolkit;
-import dev.kernelfit.reports.Report;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
 import picocli.CommandLine.ParseResult;
@@ -89,6 +89,10 @@ final class Arguments {
     return single("--toolkit", "VERSION", description);
   }
 
+  String command() {
+    return parsed.commandSpec().name();
+  }
+
   boolean has(String option) {
     return parsed.hasMatchedOption(option);
   }
@@ -119,11 +123,14 @@ final class Arguments {
     return toolkit().map(options::withToolkit).orElse(options);
   }
 
-  /** Returns the files of {@code --report}, so that a wrong ending is told before a long scan. */
-  List<Path> reportFiles() {
-    List<Path> files = values("--report").stream().map(Inputs::path).toList();
-    files.forEach(Report.Format::ofFile);
-    return files;
+  /** Returns how many of the arguments that name an input are "-". */
+  long readsOfStandardInput() {
+    return Stream.concat(
+            files().stream(),
+            Stream.of("--device", "--flags", "--binary", "--library-path")
+                .flatMap(it -> values(it).stream()))
+        .filter(Inputs.STANDARD_INPUT::equals)
+        .count();
   }
 
   /** Returns the values of a repeated option that takes NAME=VALUE. */

@@ -8,7 +8,6 @@ import dev.kernelfit.gate.PassedOver;
 import dev.kernelfit.gate.Policy;
 import dev.kernelfit.reports.Report;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Model.CommandSpec;
@@ -25,13 +24,11 @@ final class CheckCommand implements Command {
                 "--env",
                 "NAME=VALUE",
                 "A variable set on the devices, such as CUDA_DISABLE_PTX_JIT=1."))
-        .addOption(Arguments.toggle("--kernels", "Name the kernels that will fail. Slower."))
-        .addOption(Arguments.toggle("--verbose", "Print a row for each binary and device."))
-        .addOption(
-            Arguments.repeated(
-                "--report",
-                "FILE",
-                "Also write the result to a .json, .sarif, JUnit .xml, .md or .html file."));
+        .addOption(Arguments.toggle("--kernels", "Name the kernels that will fail. Slower."));
+    ReportOptions.describe(
+        spec,
+        "Print a row for each binary and device.",
+        "a .json, .sarif, JUnit .xml, .md or .html");
     LibraryOptions.describe(spec);
     PolicyOptions.describe(spec);
     spec.usageMessage()
@@ -46,27 +43,26 @@ final class CheckCommand implements Command {
   public void run(Arguments arguments, Inputs inputs, Output output) throws IOException {
     Policy policy = PolicyOptions.read(arguments);
     Map<String, String> environment = arguments.assignments("--env");
-    List<Path> reportFiles = arguments.reportFiles();
-    List<Inventory> inventories = Subjects.read("check", arguments, inputs, output);
+    ReportOptions reports = ReportOptions.read(arguments);
+    Subjects subjects = Subjects.of(arguments, inputs, output);
     // With nothing to judge, the bad inputs are the news, and not that this machine has no GPU.
     Fleet fleet =
-        inventories.stream().allMatch(it -> it.subjects().isEmpty()) && !arguments.has("--device")
+        subjects.isHopeless() && !arguments.has("--device")
             ? Fleet.builder().build()
             : inputs.fleetOrThisMachine(arguments).withEnvironment(environment);
+    Gate gate = LibraryOptions.apply(Gate.forFleet(fleet).withPolicy(policy), arguments, inputs);
 
-    GateResult result =
-        LibraryOptions.apply(Gate.forFleet(fleet), arguments, inputs)
-            .withPolicy(policy)
-            .check(inventories);
-    Report report = arguments.has("--verbose") ? Report.of(result).verbose() : Report.of(result);
-    output.report(result.status());
-    output.print(report);
+    List<Inventory> inventories = subjects.scan(inputs);
+    GateResult result = gate.check(inventories);
+    // Code scanners want a location for each result, also for one that is about no file.
+    String first = inventories.stream().map(Inventory::name).findFirst().orElse("");
+    reports.publish(
+        Report.of(result).withPaths(name -> name.isEmpty() ? first : name),
+        result.status(),
+        output);
     if (output.isJson()) {
       warnOfWhatHasNoLine(result, output);
     }
-    // Code scanners want a location for each result, also for one that is about no file.
-    String first = inventories.stream().map(Inventory::name).findFirst().orElse("");
-    output.save(report.withPaths(name -> name.isEmpty() ? first : name), reportFiles);
   }
 
   private static void warnOfWhatHasNoLine(GateResult result, Output output) {

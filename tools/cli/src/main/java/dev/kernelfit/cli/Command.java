@@ -9,7 +9,8 @@ interface Command {
   void describe(CommandSpec spec);
 
   /**
-   * Does the work. The exit status follows from what it reports to {@code output}.
+   * Does the work. The exit status follows from what it reports to {@code output}. Bad usage is
+   * refused before any file is scanned.
    *
    * @throws IllegalArgumentException for bad usage, with a message for the user
    */

@@ -1,5 +1,6 @@
 package dev.kernelfit.cli;
 
+import dev.kernelfit.ScanOptions;
 import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.gate.Diff;
 import dev.kernelfit.gate.Gate;
@@ -7,8 +8,6 @@ import dev.kernelfit.gate.Policy;
 import dev.kernelfit.gate.Status;
 import dev.kernelfit.reports.Report;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Model.CommandSpec;
 
@@ -23,11 +22,9 @@ final class DiffCommand implements Command {
                 "The old release, then the new: anything that check reads, or its saved inventory."))
         .addOption(Arguments.deviceOption("1", "Default: every architecture."))
         .addOption(
-            Arguments.repeated("--env", "NAME=VALUE", "A variable set on the devices of --device."))
-        .addOption(Arguments.toggle("--verbose", "Merge no rows, and leave no file out."))
-        .addOption(
             Arguments.repeated(
-                "--report", "FILE", "Also write the result to an .html, .md or .json file."));
+                "--env", "NAME=VALUE", "A variable set on the devices of --device."));
+    ReportOptions.describe(spec, "Merge no rows, and leave no file out.", "an .html, .md or .json");
     LibraryOptions.describe(spec);
     PolicyOptions.describe(spec);
     spec.usageMessage()
@@ -42,7 +39,8 @@ final class DiffCommand implements Command {
   @Override
   public void run(Arguments arguments, Inputs inputs, Output output) throws IOException {
     Policy policy = PolicyOptions.read(arguments);
-    List<Path> reportFiles = arguments.reportFiles();
+    ReportOptions reports = ReportOptions.read(arguments);
+    ScanOptions options = arguments.scanOptions();
     Map<String, String> environment = arguments.assignments("--env");
     if (!environment.isEmpty() && !arguments.has("--device")) {
       throw new InvalidInputException("--env needs --device");
@@ -55,14 +53,11 @@ final class DiffCommand implements Command {
         LibraryOptions.apply(gate, arguments, inputs)
             .withPolicy(policy)
             .diff(
-                inputs.scanAll(arguments.files().get(0), arguments.scanOptions()),
-                inputs.scanAll(arguments.files().get(1), arguments.scanOptions()));
-    Report report = arguments.has("--verbose") ? Report.of(diff).verbose() : Report.of(diff);
-    output.report(diff.status());
-    output.print(report);
+                inputs.scanAll(arguments.files().get(0), options),
+                inputs.scanAll(arguments.files().get(1), options));
+    reports.publish(Report.of(diff), diff.status(), output);
     if (output.isJson() && diff.status() == Status.UNKNOWN) {
       output.warning("not everything could be compared; without --json, kernelfit says why");
     }
-    output.save(report, reportFiles);
   }
 }

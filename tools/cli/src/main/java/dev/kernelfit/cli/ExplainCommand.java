@@ -5,6 +5,7 @@ import dev.kernelfit.ScanOptions;
 import dev.kernelfit.core.Cause;
 import dev.kernelfit.core.Device;
 import dev.kernelfit.core.GpuBinary;
+import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.gate.Status;
 import dev.kernelfit.reports.Report;
 import dev.kernelfit.rules.Finding;
@@ -34,6 +35,9 @@ final class ExplainCommand implements Command {
 
   @Override
   public void run(Arguments arguments, Inputs inputs, Output output) throws IOException {
+    if (arguments.files().isEmpty() && arguments.readsOfStandardInput() > 0) {
+      throw new InvalidInputException(Inputs.READ_ONCE);
+    }
     List<String> texts = new ArrayList<>();
     for (String file :
         arguments.files().isEmpty() ? List.of(Inputs.STANDARD_INPUT) : arguments.files()) {
@@ -44,7 +48,9 @@ final class ExplainCommand implements Command {
     }
     List<GpuBinary> binaries = new ArrayList<>();
     for (String file : arguments.values("--binary")) {
-      binaries.addAll(inputs.scanAndComplain(file, ScanOptions.defaults()).binaries());
+      inputs
+          .scanAndComplain(file, ScanOptions.defaults())
+          .forEach(it -> binaries.addAll(it.binaries()));
     }
     List<Device> devices = inputs.devicesAndComplain(inputs.fleet(arguments.values("--device")));
 

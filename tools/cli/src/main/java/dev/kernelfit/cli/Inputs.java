@@ -26,6 +26,7 @@ import java.util.Optional;
 /** Opens what the arguments name. A bad one is noted and left out, so that the rest go on. */
 final class Inputs {
   static final String STANDARD_INPUT = "-";
+  static final String READ_ONCE = "standard input can be read only once";
 
   private final InputStream in;
   private final Output output;
@@ -36,19 +37,7 @@ final class Inputs {
     this.output = output;
   }
 
-  /** Reads a binary, an archive, a folder or a compilation database. */
-  Inventory scan(String file, ScanOptions given) throws InterruptedIOException {
-    try (Progress progress = new Progress(output)) {
-      ScanOptions options = given.withName(file).withProgress(progress);
-      return file.equals(STANDARD_INPUT)
-          ? Inventories.scan(takeStandardInput(), options)
-          : Inventories.scan(path(file), options);
-    } catch (InvalidInputException e) {
-      return Inventory.of(bad(file, e));
-    }
-  }
-
-  /** Like {@link #scan}, but keeps apart the inputs that one saved inventory stands for. */
+  /** Reads any input. Only a saved inventory may give several. */
   List<Inventory> scanAll(String file, ScanOptions given) throws InterruptedIOException {
     try (Progress progress = new Progress(output)) {
       ScanOptions options = given.withName(file).withProgress(progress);
@@ -60,18 +49,20 @@ final class Inputs {
     }
   }
 
-  /** Like {@link #scan}, for a command whose own report does not say what was not read. */
-  Inventory scanAndComplain(String file, ScanOptions options) throws InterruptedIOException {
-    Inventory inventory = scan(file, options);
-    inventory.unread().stream()
+  /** Like {@link #scanAll}, for a command whose own report does not say what was not read. */
+  List<Inventory> scanAndComplain(String file, ScanOptions options) throws InterruptedIOException {
+    List<Inventory> inventories = scanAll(file, options);
+    inventories.stream()
+        .flatMap(it -> it.unread().stream())
         .filter(it -> it.kind() != Unread.Kind.HARMLESS)
         .forEach(it -> output.unread("binary", it));
-    return inventory;
+    return inventories;
   }
 
   Inventory flags(String flags, FlagOptions options) {
     try {
-      String text = flags.equals(STANDARD_INPUT) ? readText(flags) : flags;
+      String text =
+          flags.equals(STANDARD_INPUT) ? Failures.readText(takeStandardInput(), flags) : flags;
       return Inventory.of(Flags.parse(text, options).binary());
     } catch (IOException | InvalidInputException e) {
       return Inventory.of(bad(flags, e));
@@ -159,6 +150,21 @@ final class Inputs {
     }
   }
 
+  /** Returns the path of a file to write, unless a folder or another file is in its way. */
+  static Path outputPath(String name) {
+    Path file = path(name);
+    if (Files.isDirectory(file)) {
+      throw new InvalidInputException(name + ": cannot be written, as it is a folder");
+    }
+    for (Path folder = file.getParent(); folder != null; folder = folder.getParent()) {
+      if (Files.isRegularFile(folder)) {
+        throw new InvalidInputException(
+            name + ": cannot be written, as " + folder + " is no folder");
+      }
+    }
+    return file;
+  }
+
   /** Returns what went wrong. Of a missing file, the JDK's message has the name alone. */
   static String reason(Exception e) {
     if (e instanceof NoSuchFileException) {
@@ -177,18 +183,9 @@ final class Inputs {
         reason.startsWith(name + ": ") ? reason.substring(name.length() + 2) : reason);
   }
 
-  private String readText(String file) throws IOException {
-    if (file.equals(STANDARD_INPUT)) {
-      return Failures.readText(takeStandardInput(), file);
-    }
-    try (InputStream stream = Files.newInputStream(path(file))) {
-      return Failures.readText(stream, file);
-    }
-  }
-
   private InputStream takeStandardInput() {
     if (inTaken) {
-      throw new InvalidInputException("standard input can be read only once");
+      throw new InvalidInputException(READ_ONCE);
     }
     inTaken = true;
     return in;

@@ -10,7 +10,6 @@ import dev.kernelfit.reports.Report;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Model.CommandSpec;
@@ -38,22 +37,12 @@ final class InspectCommand implements Command {
 
   @Override
   public void run(Arguments arguments, Inputs inputs, Output output) throws IOException {
-    if (arguments.files().isEmpty() && !arguments.has("--flags") && !arguments.has("--build")) {
-      throw new InvalidInputException(
-          "give a FILE, --flags or --build (see kernelfit inspect --help)");
-    }
-    Optional<Path> target = arguments.value("--save").map(Inputs::path);
+    Subjects subjects = Subjects.of(arguments, inputs, output);
+    Optional<Path> target = arguments.value("--save").map(Inputs::outputPath);
     if (target.isPresent()) {
       refuseToReplaceBinaries(target.get());
     }
-    List<Inventory> inventories = new ArrayList<>();
-    for (String flags : arguments.values("--flags")) {
-      inventories.add(inputs.flags(flags, arguments.flagOptions()));
-    }
-    inventories.addAll(Subjects.builds(arguments, output));
-    for (String file : arguments.files()) {
-      inventories.addAll(inputs.scanAll(file, arguments.scanOptions()));
-    }
+    List<Inventory> inventories = subjects.scan(inputs);
     for (Inventory inventory : inventories) {
       print(inventory, arguments, output);
     }

@@ -1,5 +1,6 @@
 package dev.kernelfit.cli;
 
+import com.google.common.base.Splitter;
 import dev.kernelfit.ScanOptions;
 import dev.kernelfit.core.Inventory;
 import dev.kernelfit.gate.Gate;
@@ -34,23 +35,22 @@ final class LibraryOptions {
                 "How the machines give containers NVIDIA GPUs. Only legacy checks NVIDIA_REQUIRE_*."));
   }
 
-  static Gate apply(Gate gate, Arguments arguments, Inputs inputs) throws IOException {
-    List<Inventory> folders = new ArrayList<>();
-    for (String path : arguments.values("--library-path")) {
-      for (String folder : path.split(File.pathSeparator, -1)) {
-        if (!folder.isEmpty()) {
-          folders.addAll(inputs.scanAll(folder, ScanOptions.defaults()));
-        }
-      }
-    }
-    Gate withPath = gate.withLibraryPath(folders);
-    Gate withEntry = arguments.value("--entry").map(withPath::withEntry).orElse(withPath);
-    Gate withMode =
+  /** Scans the library path, so it comes after all else that may be refused. */
+  static Gate apply(Gate plain, Arguments arguments, Inputs inputs) throws IOException {
+    Gate gate = arguments.has("--self-contained") ? plain.selfContained() : plain;
+    gate = arguments.value("--entry").map(gate::withEntry).orElse(gate);
+    gate =
         arguments
             .value("--container-mode")
             .map(ContainerMode::parse)
-            .map(withEntry::withContainerMode)
-            .orElse(withEntry);
-    return arguments.has("--self-contained") ? withMode.selfContained() : withMode;
+            .map(gate::withContainerMode)
+            .orElse(gate);
+    List<Inventory> folders = new ArrayList<>();
+    for (String path : arguments.values("--library-path")) {
+      for (String folder : Splitter.on(File.pathSeparator).omitEmptyStrings().split(path)) {
+        folders.addAll(inputs.scanAll(folder, ScanOptions.defaults()));
+      }
+    }
+    return gate.withLibraryPath(folders);
   }
 }

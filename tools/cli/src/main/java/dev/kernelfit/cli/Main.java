@@ -2,6 +2,7 @@ package dev.kernelfit.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.gate.Status;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
@@ -42,7 +43,11 @@ public final class Main {
         output.report(Status.PASSED);
       } else if (parsed.hasSubcommand()) {
         Command command = (Command) parsed.subcommand().commandSpec().userObject();
-        command.run(new Arguments(parsed.subcommand()), new Inputs(in, output), output);
+        Arguments arguments = new Arguments(parsed.subcommand());
+        if (arguments.readsOfStandardInput() > 1) {
+          throw new InvalidInputException(Inputs.READ_ONCE);
+        }
+        command.run(arguments, new Inputs(in, output), output);
       } else {
         line.usage(err);
         output.report(Status.BAD_INPUT);

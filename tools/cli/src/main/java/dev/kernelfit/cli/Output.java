@@ -1,15 +1,12 @@
 package dev.kernelfit.cli;
 
 import com.google.gson.JsonObject;
-import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.Unread;
 import dev.kernelfit.core.wording.Words;
 import dev.kernelfit.gate.Status;
 import dev.kernelfit.reports.Report;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.file.Path;
-import java.util.List;
 
 /** Where a command writes its answers, its complaints and, through both, its exit status. */
 final class Output {
@@ -60,17 +57,6 @@ final class Output {
             line(text);
           }
         });
-  }
-
-  void save(Report report, List<Path> files) {
-    for (Path file : files) {
-      try {
-        report.save(file);
-      } catch (IOException | InvalidInputException e) {
-        report(Status.BAD_INPUT);
-        warning(file + ": the report cannot be written: " + Inputs.reason(e));
-      }
-    }
   }
 
   void line(String text) {

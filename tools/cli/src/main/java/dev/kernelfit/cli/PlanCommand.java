@@ -6,6 +6,7 @@ import dev.kernelfit.core.ComputeCapability.Feature;
 import dev.kernelfit.core.Device;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.InvalidInputException;
+import dev.kernelfit.core.Inventory;
 import dev.kernelfit.core.wording.Words;
 import dev.kernelfit.gate.Status;
 import dev.kernelfit.reports.Report;
@@ -53,8 +54,10 @@ final class PlanCommand implements Command {
     output.report(plan.unserved().isEmpty() ? Status.PASSED : Status.FAILED);
     output.print(Report.of(plan));
     for (String file : arguments.values("--binary")) {
-      for (GpuBinary binary : inputs.scanAndComplain(file, arguments.scanOptions()).subjects()) {
-        output.print(Report.of(binary, planner.audit(binary)));
+      for (Inventory input : inputs.scanAndComplain(file, arguments.scanOptions())) {
+        for (GpuBinary binary : input.subjects()) {
+          output.print(Report.of(binary, planner.audit(binary)));
+        }
       }
     }
   }

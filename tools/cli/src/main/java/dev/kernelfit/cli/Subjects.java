@@ -3,18 +3,19 @@ package dev.kernelfit.cli;
 import dev.kernelfit.Builds;
 import dev.kernelfit.FlagOptions;
 import dev.kernelfit.Flags;
+import dev.kernelfit.Inventories;
 import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.Inventory;
+import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import picocli.CommandLine.Model.CommandSpec;
 
-/** The arguments by which {@code check} and {@code matrix} are told what to judge. */
-final class Subjects {
-  private Subjects() {}
+/** The arguments by which a command is told what to read. */
+record Subjects(List<Inventory> spelled, List<Path> builds, Arguments arguments) {
 
   static void describe(CommandSpec spec) {
     spec.addPositional(
@@ -33,42 +34,57 @@ final class Subjects {
                 "The CUDA toolkit for targets, flags or a build file. Default: each that accepts them."));
   }
 
-  static List<Inventory> builds(Arguments arguments, Output output) throws IOException {
-    if (arguments.has("--define") && !arguments.has("--build") && !arguments.has("--flags")) {
+  /** Refuses bad usage, and parses what the arguments themselves spell. It scans no file. */
+  static Subjects of(Arguments arguments, Inputs inputs, Output output) {
+    boolean hasSource = arguments.has("--build") || arguments.has("--flags");
+    if (arguments.has("--define") && !hasSource) {
       throw new InvalidInputException("--define needs --build or --flags");
     }
-    List<Inventory> inventories = new ArrayList<>();
-    for (String name : arguments.values("--build")) {
-      Path path = Inputs.path(name);
-      if (Builds.isConfiguredFolder(path)
+    if (!hasSource && !arguments.has("--targets")) {
+      if (arguments.files().isEmpty()) {
+        String others = arguments.command().equals("inspect") ? "" : " --targets,";
+        throw new InvalidInputException(
+            "give a FILE,"
+                + others
+                + " --flags or --build (see kernelfit "
+                + arguments.command()
+                + " --help)");
+      }
+      if (arguments.has("--toolkit")
+          && arguments.files().stream().noneMatch(Inventories::isCompileCommands)) {
+        output.warning("--toolkit is ignored: a binary says itself what built it");
+      }
+    }
+    List<Path> builds = arguments.values("--build").stream().map(Inputs::path).toList();
+    for (Path build : builds) {
+      if (Builds.isConfiguredFolder(build)
           && (arguments.has("--define") || arguments.has("--toolkit"))) {
         output.warning(
-            name
+            build
                 + " is configured already, so its own variables and toolkit win over --define and --toolkit");
       }
-      inventories.add(Builds.scan(path, arguments.flagOptions()));
     }
-    return inventories;
-  }
-
-  static List<Inventory> read(String command, Arguments arguments, Inputs inputs, Output output)
-      throws IOException {
-    List<Inventory> inventories = new ArrayList<>();
     FlagOptions options = arguments.flagOptions();
+    List<Inventory> spelled = new ArrayList<>();
     arguments
         .value("--targets")
-        .ifPresent(list -> inventories.add(Inventory.of(Flags.parseTargets(list, options))));
-    arguments.value("--flags").ifPresent(flags -> inventories.add(inputs.flags(flags, options)));
-    inventories.addAll(builds(arguments, output));
-    if (inventories.isEmpty() && arguments.files().isEmpty()) {
-      throw new InvalidInputException(
-          "give a FILE, --targets, --flags or --build (see kernelfit " + command + " --help)");
-    }
-    if (inventories.isEmpty()
-        && arguments.has("--toolkit")
+        .ifPresent(list -> spelled.add(Inventory.of(Flags.parseTargets(list, options))));
+    arguments.value("--flags").ifPresent(flags -> spelled.add(inputs.flags(flags, options)));
+    return new Subjects(spelled, builds, arguments);
+  }
+
+  /** Returns true if all flags are rejected and all files are missing. */
+  boolean isHopeless() {
+    return spelled.stream().allMatch(it -> it.subjects().isEmpty())
+        && builds.stream().noneMatch(Files::exists)
         && arguments.files().stream()
-            .noneMatch(it -> it.toLowerCase(Locale.ROOT).endsWith(".json"))) {
-      output.warning("--toolkit is ignored: a binary says itself what built it");
+            .noneMatch(it -> it.equals(Inputs.STANDARD_INPUT) || new File(it).exists());
+  }
+
+  List<Inventory> scan(Inputs inputs) throws IOException {
+    List<Inventory> inventories = new ArrayList<>(spelled);
+    for (Path build : builds) {
+      inventories.add(Builds.scan(build, arguments.flagOptions()));
     }
     for (String file : arguments.files()) {
       inventories.addAll(inputs.scanAll(file, arguments.scanOptions()));

@@ -198,8 +198,8 @@ class CheckCommandTest {
       assertThat(Main.run(InputStream.nullInputStream(), full, err, arguments)).isEqualTo(2);
       assertThat(err.toString(UTF_8)).contains("cannot be written");
     }
-    Path notAFolder = Files.writeString(folder.resolve("file"), "");
-    Cli run = Cli.run("check", SAXPY, "--device", "T4", "--report", notAFolder.resolve("r.json"));
+    Path tooLong = folder.resolve("r".repeat(300) + ".json");
+    Cli run = Cli.run("check", SAXPY, "--device", "T4", "--report", tooLong);
     assertThat(run.status()).isEqualTo(2);
     assertThat(run.out()).startsWith("NATIVE");
   }

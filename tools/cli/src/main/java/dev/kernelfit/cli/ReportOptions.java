@@ -1,0 +1,45 @@
+package dev.kernelfit.cli;
+
+import dev.kernelfit.core.InvalidInputException;
+import dev.kernelfit.gate.Status;
+import dev.kernelfit.reports.Report;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** The options that say how a result is told. */
+record ReportOptions(boolean verbose, List<Path> files) {
+  static void describe(CommandSpec spec, String verbose, String formats) {
+    spec.addOption(Arguments.toggle("--verbose", verbose))
+        .addOption(
+            Arguments.repeated(
+                "--report", "FILE", "Also write the result to " + formats + " file."));
+  }
+
+  /** Refuses a file that this command could not write. */
+  static ReportOptions read(Arguments arguments) {
+    List<Path> files = arguments.values("--report").stream().map(Inputs::outputPath).toList();
+    for (Path file : files) {
+      if (Report.Format.ofFile(file).isForChecksOnly() && !arguments.command().equals("check")) {
+        throw new InvalidInputException(
+            file + ": only a check can be written as SARIF or JUnit XML");
+      }
+    }
+    return new ReportOptions(arguments.has("--verbose"), files);
+  }
+
+  void publish(Report brief, Status status, Output output) throws IOException {
+    Report report = verbose ? brief.verbose() : brief;
+    output.report(status);
+    output.print(report);
+    for (Path file : files) {
+      try {
+        report.save(file);
+      } catch (IOException e) {
+        output.report(Status.BAD_INPUT);
+        output.warning(file + ": the report cannot be written: " + Inputs.reason(e));
+      }
+    }
+  }
+}
