@@ -1,6 +1,7 @@
 package dev.kernelfit.gradle;
 
 import dev.kernelfit.Fleets;
+import dev.kernelfit.Inventories;
 import dev.kernelfit.core.Fleet;
 import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.gate.Policy;
@@ -17,7 +18,6 @@ import java.io.IOException;
 import java.net.URISyntaxException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import javax.inject.Inject;
 import org.gradle.api.DefaultTask;
@@ -54,7 +54,7 @@ public abstract class KernelfitCheck extends DefaultTask implements KernelfitSet
   private static boolean readsUndeclaredFiles(Task task) {
     return ((KernelfitCheck) task)
         .getFiles().getFiles().stream()
-            .anyMatch(file -> file.getName().toLowerCase(Locale.ROOT).endsWith(".json"));
+            .anyMatch(file -> Inventories.isCompileCommands(file.getName()));
   }
 
   /** Gradle supplies this. */

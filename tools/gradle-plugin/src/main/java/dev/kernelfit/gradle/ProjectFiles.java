@@ -2,11 +2,11 @@ package dev.kernelfit.gradle;
 
 import dev.kernelfit.plugins.ArtifactFile;
 import dev.kernelfit.plugins.ProjectPaths;
+import dev.kernelfit.plugins.ScannedFiles;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.gradle.api.Project;
 import org.gradle.api.artifacts.ArtifactCollection;
 import org.gradle.api.artifacts.Configuration;
@@ -25,10 +25,6 @@ import org.jspecify.annotations.Nullable;
  * what the configuration cache can store.
  */
 final class ProjectFiles {
-  private static final Set<String> NOT_SHIPPED =
-      Set.of(
-          "sources", "javadoc", "groovydoc", "scaladoc", "test", "tests", "test-fixtures", "jmh");
-
   private final File root;
   private final File folder;
   private final File script;
@@ -48,7 +44,7 @@ final class ProjectFiles {
     List<Jar> tasks =
         isOn && settings.getIncludeProject().get()
             ? List.copyOf(project.getTasks().withType(Jar.class)).stream()
-                .filter(jar -> jar.getEnabled() && !NOT_SHIPPED.contains(classifier(jar)))
+                .filter(jar -> jar.getEnabled() && ScannedFiles.isShipped(classifier(jar)))
                 .toList()
             : List.of();
     jars = project.files(tasks.stream().map(Jar::getArchiveFile).toList());
@@ -93,12 +89,7 @@ final class ProjectFiles {
     }
     if (classPath != null) {
       for (ResolvedArtifactResult dependency : classPath) {
-        // A class path may list a folder that nothing was written to, or the POM of a platform.
-        File file = dependency.getFile();
-        boolean isAbsentFolder = !file.exists() && !file.getName().contains(".");
-        if (!isAbsentFolder && !file.getName().endsWith(".pom")) {
-          files.add(named(dependency, group));
-        }
+        files.add(named(dependency, group));
       }
     }
     return files;

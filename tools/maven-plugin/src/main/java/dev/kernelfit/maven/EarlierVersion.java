@@ -32,7 +32,7 @@ record EarlierVersion(
     try {
       if (own) {
         artifacts.add(resolve(project.getArtifact()));
-        for (Artifact attached : project.getAttachedArtifacts()) {
+        for (Artifact attached : ProjectFiles.shippedClassifiers(project)) {
           addIfPublished(attached, artifacts);
         }
       }

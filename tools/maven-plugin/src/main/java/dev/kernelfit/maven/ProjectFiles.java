@@ -1,18 +1,15 @@
 package dev.kernelfit.maven;
 
 import dev.kernelfit.plugins.ArtifactFile;
+import dev.kernelfit.plugins.ScannedFiles;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.apache.maven.artifact.Artifact;
 import org.apache.maven.project.MavenProject;
 
-/** The files of a project and of its dependencies that may hold GPU code. */
+/** The files of a project and of its dependencies. */
 final class ProjectFiles {
-  private static final Set<String> SCANNED_EXTENSIONS =
-      Set.of("jar", "war", "ear", "aar", "nar", "zip", "whl", "so", "dll", "exe", "a", "lib");
-
   private ProjectFiles() {}
 
   static List<ArtifactFile> of(MavenProject project, boolean own, boolean dependencies) {
@@ -20,7 +17,7 @@ final class ProjectFiles {
     List<ArtifactFile> files = new ArrayList<>();
     if (own) {
       artifacts.add(project.getArtifact());
-      artifacts.addAll(project.getAttachedArtifacts());
+      artifacts.addAll(shippedClassifiers(project));
       File classes = new File(project.getBuild().getOutputDirectory());
       if (project.getArtifact().getFile() == null && classes.isDirectory()) {
         files.add(new ArtifactFile("classes", classes.getName(), classes, true));
@@ -33,13 +30,18 @@ final class ProjectFiles {
     return files;
   }
 
+  static List<Artifact> shippedClassifiers(MavenProject project) {
+    return project.getAttachedArtifacts().stream()
+        .filter(it -> !it.hasClassifier() || ScannedFiles.isShipped(it.getClassifier()))
+        .toList();
+  }
+
   /** An artifact of the project's group counts as its own. */
   static List<ArtifactFile> of(MavenProject project, List<Artifact> artifacts) {
     List<ArtifactFile> files = new ArrayList<>();
     for (Artifact artifact : artifacts) {
       File file = artifact.getFile();
-      if (file != null
-          && SCANNED_EXTENSIONS.contains(artifact.getArtifactHandler().getExtension())) {
+      if (file != null) {
         String id = artifact.getGroupId() + ":" + artifact.getArtifactId();
         boolean isOwn = artifact.getGroupId().equals(project.getArtifact().getGroupId());
         files.add(new ArtifactFile(id, file.getName(), file, isOwn));

@@ -3,6 +3,7 @@ package dev.kernelfit.plugins;
 import dev.kernelfit.Inventories;
 import dev.kernelfit.ScanOptions;
 import dev.kernelfit.core.Fleet;
+import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.Inventory;
 import dev.kernelfit.core.Unread;
 import dev.kernelfit.gate.Diff;
@@ -15,6 +16,7 @@ import dev.kernelfit.reports.Report.Level;
 import dev.kernelfit.rules.ContainerMode;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -57,6 +59,9 @@ public record BuildCheck(
    * @param artifacts the project's own, and its dependencies
    */
   public Optional<String> run(List<File> files, List<ArtifactFile> artifacts) throws IOException {
+    // What can be refused is refused before the scan, which may be long.
+    Files.createDirectories(output.folder());
+    List<ArtifactFile> earlier = baseline.map(BuildCheck::fetch).orElse(List.of());
     fleet.ifPresent(it -> it.warnings().forEach(line -> output.log().accept(Level.WARNING, line)));
     Gate gate = gate();
     List<Inventory> named = new ArrayList<>();
@@ -78,7 +83,7 @@ public record BuildCheck(
       Diff diff =
           baseline.get() instanceof Baseline.OfFile saved
               ? gate.diff(scan(saved.file(), saved.file().getName()), all)
-              : gate.diff(scan(((Baseline.OfVersion) baseline.get()).files().get()), found);
+              : gate.diff(scan(earlier), found);
       errors.addAll(publish(Report.of(diff), DIFF_REPORTS, diff.status()));
     }
     if (errors.isEmpty() && !all.isEmpty()) {
@@ -87,6 +92,13 @@ public record BuildCheck(
     return errors.stream()
         .findFirst()
         .map(first -> first + (errors.size() > 1 ? " The rest is above." : ""));
+  }
+
+  private static List<ArtifactFile> fetch(Baseline baseline) {
+    if (baseline instanceof Baseline.OfFile saved && !saved.file().exists()) {
+      throw new InvalidInputException(saved.file() + ": no such file, for the baseline");
+    }
+    return baseline instanceof Baseline.OfVersion version ? version.files().get() : List.of();
   }
 
   private Gate gate() throws IOException {
@@ -102,6 +114,9 @@ public record BuildCheck(
   private List<Inventory> scan(List<ArtifactFile> files) throws IOException {
     Map<String, Inventory.Builder> artifacts = new LinkedHashMap<>();
     for (ArtifactFile file : files) {
+      if (!ScannedFiles.mayHoldCode(file.file().toPath())) {
+        continue;
+      }
       Inventory.Builder variants = artifacts.computeIfAbsent(file.artifact(), Inventory::builder);
       scan(file.file(), file.name()).forEach(variants::from);
       variants.name(file.artifact());

@@ -1,6 +1,5 @@
 package dev.kernelfit.plugins;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
@@ -12,7 +11,6 @@ import dev.kernelfit.core.Inventory;
 import dev.kernelfit.core.Unread;
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +19,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -38,9 +35,6 @@ public final class InventoryCache {
   private static final String ENDING = ".inventory";
   private static final String ENTRIES = "[0-9a-f]".repeat(64) + ENDING;
   private static final Duration KEPT_UNUSED = Duration.ofDays(30);
-
-  /** The first bytes of programs, libraries and thin archives. */
-  private static final List<String> LONE_BINARIES = List.of("\177ELF", "MZ", "!<");
 
   private final Path folder;
   private final boolean kernels;
@@ -92,23 +86,17 @@ public final class InventoryCache {
   /** Returns nothing for a file that is not to be kept. */
   private Optional<String> key(Path file, String name) {
     // What a folder or a compile_commands.json holds depends on other files.
-    if (!Files.isRegularFile(file) || file.toString().toLowerCase(Locale.ROOT).endsWith(".json")) {
+    if (!Files.isRegularFile(file) || Inventories.isCompileCommands(file.toString())) {
       return Optional.empty();
     }
     try {
-      if (!kernels && isLoneBinary(file)) {
+      if (!kernels && ScannedFiles.isLoneBinary(file)) {
         return Optional.empty(); // its headers are read in less time than its digest takes
       }
       String all = String.join("\0", scanner + "", name, file.toRealPath() + "", digest(file));
       return Optional.of(Hashing.sha256().hashString(all, UTF_8).toString());
     } catch (IOException e) {
       return Optional.empty(); // the scan says why
-    }
-  }
-
-  private static boolean isLoneBinary(Path file) throws IOException {
-    try (InputStream in = Files.newInputStream(file)) {
-      return LONE_BINARIES.stream().anyMatch(new String(in.readNBytes(4), ISO_8859_1)::startsWith);
     }
   }
 

@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /** What a file's name says that it is: a row of {@code endings.tsv}. */
-enum Ending {
+public enum Ending {
   /** Only programs, libraries and GPU modules are named so. */
   BINARY,
   /** Binaries are named so, and other files too. */
@@ -34,7 +34,7 @@ enum Ending {
           .collect(ImmutableMap.toImmutableMap(Map.Entry::getKey, Map.Entry::getValue));
 
   /** Takes any letter case, and a library's version, as in {@code libk.so.1.2}. */
-  static Ending of(String name) {
+  public static Ending of(String name) {
     String file = Location.parse(name).fileName().toLowerCase(Locale.ROOT);
     int version = file.lastIndexOf(".so.");
     if (version >= 0 && VERSION.matchesAllOf(file.substring(version + ".so".length()))) {
@@ -45,7 +45,7 @@ enum Ending {
   }
 
   /** Returns the name that a file has once it is decompressed. */
-  static String uncompressed(String name) {
+  public static String uncompressed(String name) {
     return of(name) == COMPRESSED ? name.substring(0, name.lastIndexOf('.')) : name;
   }
 
