@@ -180,9 +180,7 @@
       <dependency>
         <groupId>org.apache.commons</groupId>
         <artifactId>commons-compress</artifactId>
-        <!-- Later ones require three more jars, which put the SDK over 8 MB. The faults that they
-             mend in the dump and Pack200 readers are in code that kernelfit never calls. -->
-        <version>1.25.0</version>
+        <version>1.28.0</version>
       </dependency>
       <dependency>
         <groupId>org.tukaani</groupId>

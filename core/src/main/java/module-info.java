@@ -23,6 +23,9 @@ module dev.kernelfit.core {
       dev.kernelfit.rules,
       dev.kernelfit.parsers.devices,
       dev.kernelfit.parsers.text;
+  exports dev.kernelfit.core.paths to
+      dev.kernelfit.rules,
+      dev.kernelfit.parsers.scan;
   exports dev.kernelfit.core.tasks to
       dev.kernelfit,
       dev.kernelfit.diagnosis,

@@ -5,6 +5,7 @@ import dev.kernelfit.core.Device;
 import dev.kernelfit.core.DriverVersion;
 import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.Machine;
+import dev.kernelfit.core.paths.Glob;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

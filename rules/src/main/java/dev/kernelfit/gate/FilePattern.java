@@ -2,6 +2,7 @@ package dev.kernelfit.gate;
 
 import com.google.common.base.CharMatcher;
 import dev.kernelfit.core.InvalidInputException;
+import dev.kernelfit.core.paths.Glob;
 
 /** Selects files by name, as {@link Policy} describes. */
 record FilePattern(Glob glob) {

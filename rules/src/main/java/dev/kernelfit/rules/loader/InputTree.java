@@ -18,10 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The files of all inputs, put back into their folders. */
 final class InputTree {
-  // Where relative names start if no scan said where that is. It is deep, to leave room for "..".
-  private static final String WORKING_FOLDER = "/\0".repeat(16) + "/";
-
   private final Node host = new Node();
+  private final Node workingFolder = host.unplacedFolder(".");
   private final Map<String, String> realPaths = new HashMap<>();
   private final Set<Node> packages = new LinkedHashSet<>();
   private final IdentityHashMap<GpuBinary, Node> nodes = new IdentityHashMap<>();
@@ -97,7 +95,8 @@ final class InputTree {
   private Node add(Location location) {
     Cancellation.stopIfInterrupted();
     List<String> parts = location.parts();
-    Node node = host.add(onHost(parts.get(0)));
+    String path = onHost(parts.get(0));
+    Node node = (Node.isAbsolute(path) ? host : workingFolder).add(path);
     for (String member : parts.subList(1, parts.size())) {
       node = membersOf(node).add(slashed(member));
     }
@@ -115,7 +114,7 @@ final class InputTree {
     return archive.members;
   }
 
-  /** Returns the absolute path of a file of this machine, by way of the input that it is in. */
+  /** Returns the real path of a file of this machine, if the input that it is in tells that. */
   private String onHost(String name) {
     String path = tidy(name);
     for (int end = path.length(); end > 0; end = path.lastIndexOf('/', end - 1)) {
@@ -124,7 +123,7 @@ final class InputTree {
         return real + path.substring(end);
       }
     }
-    return Node.isAbsolute(path) ? path : realPaths.getOrDefault("", WORKING_FOLDER) + "/" + path;
+    return Node.isAbsolute(path) ? path : realPaths.getOrDefault("", ".") + "/" + path;
   }
 
   private static String tidy(String name) {
@@ -142,10 +141,15 @@ final class InputTree {
     return path.replace('\\', '/');
   }
 
-  /** Returns what a name leads to, which is spelled as a binary's is. */
+  /** Returns what a name leads to, as a user typed it: "!/" may or may not lead into an archive. */
   @Nullable Node resolve(String name) {
-    List<String> parts = Location.parse(name).parts();
-    Node node = host.resolve(onHost(parts.get(0)), false);
+    Node plain = resolve(Location.of(name));
+    return plain == null ? resolve(Location.parse(name)) : plain;
+  }
+
+  private @Nullable Node resolve(Location location) {
+    List<String> parts = location.parts();
+    Node node = workingFolder.resolve(onHost(parts.get(0)), false);
     for (String member : parts.subList(1, parts.size())) {
       node =
           node == null || node.members == null
@@ -157,7 +161,14 @@ final class InputTree {
 
   /** Returns the folder that a name leads to. An archive stands for its root. */
   @Nullable Node folder(String name) {
-    Node node = resolve(name);
+    return opened(resolve(name));
+  }
+
+  @Nullable Node folder(Location location) {
+    return opened(resolve(location));
+  }
+
+  private static @Nullable Node opened(@Nullable Node node) {
     return node == null || node.members == null ? node : node.members;
   }
 
@@ -182,7 +193,7 @@ final class InputTree {
       addIfAny(
           found,
           image == null
-              ? resolve(path)
+              ? resolve(Location.of(path))
               : systemOf(root).resolve(image.workingFolder().orElse("") + "/" + path, inAnyCase));
       return found;
     }

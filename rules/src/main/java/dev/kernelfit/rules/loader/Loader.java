@@ -62,7 +62,7 @@ public final class Loader {
 
   /** Returns the program that a command means in an image: by its path, or on the image's PATH. */
   public Optional<GpuBinary> program(ContainerImage image, String command) {
-    Node root = tree.folder(image.root().toString());
+    Node root = tree.folder(image.root());
     if (root == null) {
       return Optional.empty();
     }

@@ -1,14 +1,15 @@
 package dev.kernelfit.rules.loader;
 
 import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
 import dev.kernelfit.core.ContainerImage;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.Unread;
+import dev.kernelfit.core.paths.LinkedTree;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** A file, link or folder of the inputs. This machine, each archive and each image has a root. */
 final class Node {
   private static final Splitter STEPS = Splitter.on('/').omitEmptyStrings();
-  private static final int MOST_LINKS = 40; // as in Linux
+  private static final LinkedTree<Node> EXACT = new Tree(false);
+  private static final LinkedTree<Node> IN_ANY_CASE = new Tree(true);
 
   final String name;
   final Node parent;
@@ -34,6 +36,10 @@ final class Node {
   private Map<String, Node> children = Map.of();
   private @Nullable Map<String, Node> childrenInAnyCase;
 
+  // Set on a working folder whose place no scan told, and on each folder above it.
+  private @Nullable String relativePath;
+  private @Nullable Node above;
+
   Node() {
     this.name = "";
     this.parent = this;
@@ -50,9 +56,23 @@ final class Node {
   Node add(String path) {
     Node at = this;
     for (String step : STEPS.split(path)) {
-      at = step.equals(".") ? at : step.equals("..") ? at.parent : at.addChild(step);
+      at = step.equals(".") ? at : step.equals("..") ? at.up() : at.addChild(step);
     }
     return at;
+  }
+
+  /** Returns a folder somewhere below this root, which only this relative path leads to. */
+  Node unplacedFolder(String path) {
+    Node folder = new Node("", this);
+    folder.relativePath = path;
+    return folder;
+  }
+
+  private Node up() {
+    if (above == null && relativePath != null) {
+      above = root.unplacedFolder(relativePath + "/..");
+    }
+    return above == null ? parent : above;
   }
 
   private Node addChild(String step) {
@@ -85,50 +105,48 @@ final class Node {
 
   /** Follows a path from this folder, through links and never out of its root. */
   @Nullable Node resolve(String path, boolean inAnyCase) {
-    Deque<String> steps = new ArrayDeque<>();
-    Node at = enter(path, steps);
-    // Inventories have no record of a folder without binaries, yet "bin/../lib" may pass one.
-    int unknownFolders = 0;
-    for (int links = 0; !steps.isEmpty(); ) {
-      String step = steps.pop();
-      if (step.equals("..")) {
-        at = unknownFolders == 0 ? at.parent : at;
-        unknownFolders = Math.max(0, unknownFolders - 1);
-      } else if (!step.equals(".")) {
-        Node next = unknownFolders == 0 ? at.child(step, inAnyCase) : null;
-        if (next == null) {
-          unknownFolders++;
-        } else if (next.link == null) {
-          at = next;
-        } else if (++links > MOST_LINKS) {
-          return null;
-        } else {
-          at = at.enter(next.link, steps);
-        }
-      }
-    }
-    return unknownFolders == 0 ? at : null;
-  }
-
-  /** Puts a path before the steps that remain, and returns the folder in which it starts. */
-  private Node enter(String path, Deque<String> steps) {
-    List<String> first = STEPS.splitToList(path);
-    for (int i = first.size() - 1; i >= 0; i--) {
-      steps.push(first.get(i));
-    }
-    return isAbsolute(path) ? root : this;
+    return (inAnyCase ? IN_ANY_CASE : EXACT).resolve(this, path).orElse(null);
   }
 
   static boolean isAbsolute(String path) {
     return path.startsWith("/") || path.startsWith(":/", 1);
   }
 
-  /** Returns its absolute path within its root. */
+  /** Returns its path: from its root if that is known, or else from the working folder. */
   String path() {
     Deque<String> steps = new ArrayDeque<>();
-    for (Node at = this; !at.equals(root); at = at.parent) {
+    Node at = this;
+    for (; at.relativePath == null && !at.equals(root); at = at.parent) {
       steps.push(at.name);
     }
-    return "/" + String.join("/", steps);
+    return Strings.nullToEmpty(at.relativePath) + "/" + String.join("/", steps);
+  }
+
+  private static final class Tree extends LinkedTree<Node> {
+    private final boolean inAnyCase;
+
+    Tree(boolean inAnyCase) {
+      this.inAnyCase = inAnyCase;
+    }
+
+    @Override
+    protected Node start(Node folder, String path) {
+      return isAbsolute(path) ? folder.root : folder;
+    }
+
+    @Override
+    protected Node parent(Node node) {
+      return node.up();
+    }
+
+    @Override
+    protected @Nullable Node child(Node folder, String name) {
+      return folder.child(name, inAnyCase);
+    }
+
+    @Override
+    protected @Nullable String target(Node node) {
+      return node.link;
+    }
   }
 }

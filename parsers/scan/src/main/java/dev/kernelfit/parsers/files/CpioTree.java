@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
+import dev.kernelfit.core.paths.MemberPaths;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -4,6 +4,7 @@ import static dev.kernelfit.core.Unread.Kind.HARMLESS;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
+import dev.kernelfit.core.paths.MemberPaths;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryIteratorException;

@@ -2,6 +2,7 @@ package dev.kernelfit.parsers.files;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.kernelfit.core.paths.MemberPaths;
 import java.io.EOFException;
 import java.io.FilterInputStream;
 import java.io.IOException;

@@ -12,7 +12,7 @@ import dev.kernelfit.parsers.files.Content;
 import dev.kernelfit.parsers.files.IoErrors;
 import dev.kernelfit.parsers.files.StreamedFile;
 import dev.kernelfit.parsers.files.UnreadableException;
-import dev.kernelfit.parsers.files.image.Documents;
+import dev.kernelfit.parsers.files.image.ImageDocuments;
 import dev.kernelfit.parsers.files.image.MergedTree;
 import java.io.IOException;
 import java.util.List;
@@ -126,7 +126,8 @@ final class ForeignFiles {
     if (!isBlank(head) || (content instanceof StreamedFile it && it.failure().isPresent())) {
       return false;
     }
-    boolean isBlob = Documents.isNamedByDigest(fileName) && Ending.of(fileName) == Ending.UNKNOWN;
+    boolean isBlob =
+        ImageDocuments.isNamedByDigest(fileName) && Ending.of(fileName) == Ending.UNKNOWN;
     if (head.isEmpty()) {
       return isBlob;
     }

@@ -5,10 +5,11 @@ import static dev.kernelfit.core.Unread.Kind.NOT_EXAMINED;
 
 import dev.kernelfit.core.Location;
 import dev.kernelfit.core.Unread;
+import dev.kernelfit.core.paths.LinkedTree;
+import dev.kernelfit.core.paths.MemberPaths;
 import dev.kernelfit.parsers.files.Entry;
-import dev.kernelfit.parsers.files.MemberPaths;
 import dev.kernelfit.parsers.files.UnreadableException;
-import dev.kernelfit.parsers.files.image.Documents;
+import dev.kernelfit.parsers.files.image.ImageDocuments;
 import dev.kernelfit.parsers.files.image.ImageIndex;
 import dev.kernelfit.parsers.files.image.LoaderConfig;
 import dev.kernelfit.parsers.files.image.Manifest;
@@ -26,13 +27,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes container images of what a tree held. Manifests often come last, so every layer has been
  * read by then as a tar archive of its own. Here those findings give way to the merged tree's.
  */
 final class Images implements ImageIndex.Parts {
-  private static final int MOST_LINKS = 8;
 
   /** A file of a layer, and the name of that layer. */
   private record Source(String layerName, String path, Findings findings) {}
@@ -59,7 +60,7 @@ final class Images implements ImageIndex.Parts {
     NavigableMap<String, Item> items = new TreeMap<>();
     for (Item item : listing.items()) {
       String path = item.entry().path();
-      if (item.findings().document != null && Documents.isStart(MemberPaths.fileName(path))) {
+      if (item.findings().document != null && ImageDocuments.isStart(MemberPaths.fileName(path))) {
         starts.putIfAbsent(MemberPaths.folder(path), item);
       }
     }
@@ -196,18 +197,16 @@ final class Images implements ImageIndex.Parts {
 
   /** Docker and skopeo store a layer once, and link to it. */
   private String follow(String path) {
-    String at = path;
-    for (int i = 0; i < MOST_LINKS; i++) {
-      Item item = items.get(at);
-      if (item != null && item.entry() instanceof Entry.Link link) {
-        at = MemberPaths.clean(MemberPaths.folder(at) + link.target());
-      } else if (item != null && item.entry() instanceof Entry.HardLink link) {
-        at = link.target();
-      } else {
-        break;
-      }
+    return LinkedTree.ofPaths(this::targetAt).resolve("", path).orElse(path);
+  }
+
+  private @Nullable String targetAt(String path) {
+    Item item = items.get(path);
+    Entry entry = item == null ? null : item.entry();
+    if (entry instanceof Entry.HardLink link && !link.target().equals(path)) {
+      return "/" + link.target();
     }
-    return at;
+    return entry instanceof Entry.Link link ? link.target() : null;
   }
 
   private Optional<Findings> find(String path) {
@@ -230,6 +229,6 @@ final class Images implements ImageIndex.Parts {
         .anyMatch(
             it ->
                 it.getValue().findings().layer != null
-                    && Documents.isLayerPath(it.getKey().substring(folder.length())));
+                    && ImageDocuments.isLayerPath(it.getKey().substring(folder.length())));
   }
 }

@@ -3,9 +3,9 @@ package dev.kernelfit.parsers.inventory;
 import static dev.kernelfit.core.Unread.Kind.BAD_INPUT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kernelfit.core.paths.MemberPaths;
 import dev.kernelfit.parsers.files.Entry;
 import dev.kernelfit.parsers.files.IoErrors;
-import dev.kernelfit.parsers.files.MemberPaths;
 import dev.kernelfit.parsers.files.UnreadableException;
 import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;

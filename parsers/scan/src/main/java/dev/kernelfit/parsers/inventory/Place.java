@@ -1,7 +1,7 @@
 package dev.kernelfit.parsers.inventory;
 
 import dev.kernelfit.parsers.binary.io.Expansion;
-import dev.kernelfit.parsers.files.image.Documents;
+import dev.kernelfit.parsers.files.image.ImageDocuments;
 
 /**
  * Where a file lies.
@@ -22,6 +22,6 @@ record Place(String path, int depth, Expansion expansion, boolean isInTar, boole
    */
   boolean mayBeLayer() {
     return isInTar
-        || (!isInput() && (Documents.isNamedByDigest(path) || path.endsWith("layer.tar")));
+        || (!isInput() && (ImageDocuments.isNamedByDigest(path) || path.endsWith("layer.tar")));
   }
 }

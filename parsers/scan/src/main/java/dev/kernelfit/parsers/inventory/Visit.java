@@ -24,7 +24,7 @@ import dev.kernelfit.parsers.files.UnreadableException;
 import dev.kernelfit.parsers.files.ZipLayout;
 import dev.kernelfit.parsers.files.ZipTree;
 import dev.kernelfit.parsers.files.image.Digesting;
-import dev.kernelfit.parsers.files.image.Documents;
+import dev.kernelfit.parsers.files.image.ImageDocuments;
 import dev.kernelfit.parsers.files.image.LoaderConfig;
 import java.io.IOException;
 import java.io.InputStream;
@@ -144,11 +144,12 @@ final class Visit {
   }
 
   private void keepForImage(Content content, String head) throws IOException {
-    if (Documents.mayBeOne(place.path(), fileName, head) && storedSize <= Documents.LARGEST) {
-      byte[] text = whole(content).head(Documents.LARGEST);
-      if (Documents.hasKey(new String(text, ISO_8859_1))) {
+    if (ImageDocuments.mayBeOne(place.path(), fileName, head)
+        && storedSize <= ImageDocuments.LARGEST) {
+      byte[] text = whole(content).head(ImageDocuments.LARGEST);
+      if (ImageDocuments.hasKey(new String(text, ISO_8859_1))) {
         out.document = text;
-      } else if (Documents.isStart(fileName)) {
+      } else if (ImageDocuments.isStart(fileName)) {
         out.document = new byte[0];
       }
     } else if (place.isInTar()

@@ -2,20 +2,20 @@ package dev.kernelfit.parsers.files.image;
 
 import static dev.kernelfit.core.Unread.Kind.BAD_INPUT;
 import static dev.kernelfit.core.Unread.Kind.HARMLESS;
-import static dev.kernelfit.parsers.files.image.Documents.INDEX;
-import static dev.kernelfit.parsers.files.image.Documents.LAYOUT;
-import static dev.kernelfit.parsers.files.image.Documents.MANIFEST;
-import static dev.kernelfit.parsers.files.image.Documents.TAGS;
-import static dev.kernelfit.parsers.files.image.Documents.at;
-import static dev.kernelfit.parsers.files.image.Documents.list;
-import static dev.kernelfit.parsers.files.image.Documents.text;
-import static dev.kernelfit.parsers.files.image.Documents.texts;
+import static dev.kernelfit.parsers.files.image.ImageDocuments.INDEX;
+import static dev.kernelfit.parsers.files.image.ImageDocuments.LAYOUT;
+import static dev.kernelfit.parsers.files.image.ImageDocuments.MANIFEST;
+import static dev.kernelfit.parsers.files.image.ImageDocuments.TAGS;
+import static dev.kernelfit.parsers.files.image.ImageDocuments.at;
+import static dev.kernelfit.parsers.files.image.ImageDocuments.list;
+import static dev.kernelfit.parsers.files.image.ImageDocuments.text;
+import static dev.kernelfit.parsers.files.image.ImageDocuments.texts;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonParseException;
+import dev.kernelfit.core.paths.MemberPaths;
 import dev.kernelfit.parsers.files.IoErrors;
-import dev.kernelfit.parsers.files.MemberPaths;
 import dev.kernelfit.parsers.files.UnreadableException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -143,7 +143,7 @@ public final class ImageIndex {
       if (isAttestation(descriptor) || !isNew(path, child)) {
         continue;
       } else if (depth > 0 && wasNotPulled(child)) {
-        String platform = Documents.platform(at(descriptor, "platform"));
+        String platform = ImageDocuments.platform(at(descriptor, "platform"));
         problems.put(
             child, new UnreadableException(HARMLESS, "is for " + platform + ", and was not saved"));
         continue;
@@ -221,7 +221,8 @@ public final class ImageIndex {
       String diffId = diffIds.isEmpty() ? "" : diffIds.get(layers.size());
       layers.add(new Manifest.Layer(it.path(), it.digest(), diffId, it.obstacle()));
     }
-    manifests.add(new Manifest(tag, Documents.platform(config), Documents.config(config), layers));
+    manifests.add(
+        new Manifest(tag, ImageDocuments.platform(config), ImageDocuments.config(config), layers));
   }
 
   private boolean isNew(String parent, String path) throws IOException {
@@ -267,7 +268,7 @@ public final class ImageIndex {
 
   private JsonElement lenient(String path) {
     try {
-      return parts.document(path).map(Documents::parse).orElse(JsonNull.INSTANCE);
+      return parts.document(path).map(ImageDocuments::parse).orElse(JsonNull.INSTANCE);
     } catch (JsonParseException damaged) {
       return JsonNull.INSTANCE;
     }

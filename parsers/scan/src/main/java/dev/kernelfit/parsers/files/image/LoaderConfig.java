@@ -4,7 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import dev.kernelfit.parsers.files.MemberPaths;
+import dev.kernelfit.core.paths.Glob;
+import dev.kernelfit.core.paths.MemberPaths;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -89,7 +90,7 @@ public final class LoaderConfig<T> {
         for (String below : tree.below(folder).keySet()) {
           String name =
               below.substring(folder.length(), (below + "/").indexOf('/', folder.length()));
-          if (!name.startsWith(".") && matches(part, name)) {
+          if (!name.startsWith(".") && new Glob(part).matches(name)) {
             longer.add("/" + folder + name);
           }
         }
@@ -97,28 +98,5 @@ public final class LoaderConfig<T> {
       paths = new ArrayList<>(longer);
     }
     return paths;
-  }
-
-  /** Goes back only to the last star, so that no pattern takes long. */
-  private static boolean matches(String pattern, String name) {
-    int star = -1;
-    int resume = 0;
-    int p = 0;
-    for (int n = 0; n < name.length(); ) {
-      char wanted = p < pattern.length() ? pattern.charAt(p) : '/';
-      if (wanted == '*') {
-        star = p++;
-        resume = n;
-      } else if (wanted == '?' || wanted == name.charAt(n)) {
-        p++;
-        n++;
-      } else if (star >= 0) {
-        p = star + 1;
-        n = ++resume;
-      } else {
-        return false;
-      }
-    }
-    return CharMatcher.is('*').matchesAllOf(pattern.substring(p));
   }
 }

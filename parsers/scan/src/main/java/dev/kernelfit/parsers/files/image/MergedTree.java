@@ -1,11 +1,9 @@
 package dev.kernelfit.parsers.files.image;
 
-import com.google.common.base.Splitter;
+import dev.kernelfit.core.paths.LinkedTree;
+import dev.kernelfit.core.paths.MemberPaths;
 import dev.kernelfit.parsers.files.Entry;
-import dev.kernelfit.parsers.files.MemberPaths;
-import java.util.ArrayDeque;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -21,12 +19,12 @@ import org.jspecify.annotations.Nullable;
 public final class MergedTree<T> {
   private static final String WHITEOUT = ".wh.";
   private static final String OPAQUE = ".wh..wh..opq";
-  private static final int MOST_LINKS = 40; // as in Linux
 
   /** A symbolic link's target, or else a file's value, which its hard links share. */
   public record Node<T>(int layer, @Nullable String target, @Nullable T value) {}
 
   private final NavigableMap<String, Node<T>> nodes = new TreeMap<>();
+  private final LinkedTree<String> links = LinkedTree.ofPaths(this::targetAt);
   private int layer;
 
   // Entries come folder by folder, so the last answer usually holds for the next.
@@ -82,30 +80,12 @@ public final class MergedTree<T> {
 
   /** Follows the links in a path as if the image were all there is. Nothing, if they loop. */
   Optional<String> resolve(String path) {
-    Deque<String> left = new ArrayDeque<>(Splitter.on('/').splitToList(path));
-    String done = "";
-    for (int links = 0; !left.isEmpty(); ) {
-      String part = left.pop();
-      if (part.equals("..")) {
-        done = done.substring(0, Math.max(0, done.lastIndexOf('/')));
-      } else if (!part.isEmpty() && !part.equals(".")) {
-        String next = done.isEmpty() ? part : done + "/" + part;
-        Node<T> node = nodes.get(next);
-        String target = node == null ? null : node.target();
-        if (target == null) {
-          done = next;
-        } else if (++links > MOST_LINKS) {
-          return Optional.empty();
-        } else {
-          done = target.startsWith("/") ? "" : done;
-          String[] parts = target.split("/", -1);
-          for (int i = parts.length - 1; i >= 0; i--) {
-            left.push(parts[i]);
-          }
-        }
-      }
-    }
-    return Optional.of(done);
+    return links.resolve("", path);
+  }
+
+  private @Nullable String targetAt(String path) {
+    Node<T> node = nodes.get(path);
+    return node == null ? null : node.target();
   }
 
   String resolveFolder(String folder) {

@@ -1,11 +1,11 @@
-package dev.kernelfit.gate;
+package dev.kernelfit.core.paths;
 
 import java.util.function.IntPredicate;
 
 /** Text in which {@code *} stands for any text and {@code ?} for one character. */
-record Glob(String text) {
+public record Glob(String text) {
   /** Returns whether it matches the part of a name from {@code start} up to one of its ends. */
-  boolean matches(String name, int start, IntPredicate isEnd) {
+  public boolean matches(String name, int start, IntPredicate isEnd) {
     int inText = 0;
     int inName = start;
     // Only the last star ever needs to take more, so no pattern takes exponential time.
@@ -30,7 +30,7 @@ record Glob(String text) {
     return true;
   }
 
-  boolean matches(String name) {
+  public boolean matches(String name) {
     return matches(name, 0, end -> end == name.length());
   }
 }

@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The JSON files of an image. A stream may bring them in any order, so they are told by sight. */
-public final class Documents {
+public final class ImageDocuments {
   /** The largest that is read, which is also the most that registries take for a manifest. */
   public static final int LARGEST = 4 << 20;
 
@@ -48,7 +48,7 @@ public final class Documents {
           Map.entry("ppc64le", HostCpu.PPC64LE),
           Map.entry("riscv64", HostCpu.RISCV64));
 
-  private Documents() {}
+  private ImageDocuments() {}
 
   /** Returns true if an image may start at a file of this name. */
   public static boolean isStart(String fileName) {

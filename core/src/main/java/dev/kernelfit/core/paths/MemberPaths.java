@@ -1,4 +1,4 @@
-package dev.kernelfit.parsers.files;
+package dev.kernelfit.core.paths;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
