@@ -55,20 +55,6 @@ public final class BuildSettings {
   }
 
   /**
-   * Returns the tool that the settings are for: {@code nvcc}, {@code cmake}, {@code pytorch},
-   * {@code nvhpc}, {@code gcc}, {@code clang} or {@code hipcc}. Of several it is one, and for a
-   * text with no settings it is empty. Later releases may add tools.
-   */
-  public String compiler() {
-    return parsed.tool();
-  }
-
-  /** Returns {@link #compiler} as a value, or empty for a text with no settings. */
-  public Optional<BuildTool> tool() {
-    return Optional.of(compiler()).filter(id -> !id.isEmpty()).map(BuildTool::of);
-  }
-
-  /**
    * Returns true if there is a {@link #binary} and the text tells its targets, for each toolkit
    * that it may be built with. Otherwise a {@linkplain #findings finding} says why not, unless the
    * text has no GPU setting at all.

@@ -1,15 +1,14 @@
 package dev.kernelfit;
 
 import com.google.common.base.Ascii;
-import com.google.common.base.Preconditions;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A compiler or build system that chooses GPU targets. Immutable. Later releases may add tools, so
  * compare with {@link #equals} and expect others than those named here.
+ *
+ * @param id its name in lower case, as in the keys of {@link Flags#spell}
  */
-public final class BuildTool {
+public record BuildTool(String id) {
   /** NVIDIA's CUDA compiler. */
   public static final BuildTool NVCC = new BuildTool("nvcc");
 
@@ -40,45 +39,8 @@ public final class BuildTool {
   /** Bazel, with the CUDA rules of TensorFlow, XLA and JAX. */
   public static final BuildTool BAZEL = new BuildTool("bazel");
 
-  private final String id;
-
-  private BuildTool(String id) {
-    this.id = id;
-  }
-
-  /**
-   * Returns the tool with this id, in any letter case. It need not be {@linkplain #known known}.
-   *
-   * @throws IllegalArgumentException if the id is blank
-   */
-  public static BuildTool of(String id) {
-    Preconditions.checkArgument(!id.isBlank(), "a build tool's id is blank");
-    return new BuildTool(Ascii.toLowerCase(id.strip()));
-  }
-
-  /** Returns the tools whose settings this release reads. */
-  public static List<BuildTool> known() {
-    return List.of(NVCC, CMAKE, PYTORCH, NVHPC, GCC, CLANG, HIPCC, MSBUILD, OPENCV, BAZEL);
-  }
-
-  /** Returns the id in lower case, as in the keys of {@link Flags#spell}. It never changes. */
-  public String id() {
-    return id;
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof BuildTool that && id.equals(that.id);
-  }
-
-  @Override
-  public int hashCode() {
-    return id.hashCode();
-  }
-
-  /** Returns the {@link #id}. */
-  @Override
-  public String toString() {
-    return id;
+  /** Takes an id in any letter case. */
+  public BuildTool {
+    id = Ascii.toLowerCase(id.strip());
   }
 }

@@ -1,20 +1,15 @@
 package dev.kernelfit;
 
 import com.google.common.collect.ImmutableMap;
-import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.Inventory;
 import dev.kernelfit.core.Unread;
 import dev.kernelfit.parsers.files.IoErrors;
 import dev.kernelfit.parsers.flags.BuildLanguage;
 import dev.kernelfit.parsers.flags.BuildReader;
-import dev.kernelfit.parsers.flags.FlagReader;
 import dev.kernelfit.parsers.flags.buildsystems.cmake.configured.ConfiguredFolder;
-import dev.kernelfit.parsers.flags.command.OptionsFiles;
-import dev.kernelfit.parsers.text.TextFiles;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -29,8 +24,7 @@ import java.util.concurrent.CancellationException;
  * }</pre>
  *
  * <p>A file is read as what its name says it is. What cannot be followed is never guessed: the
- * binary then has a {@linkplain GpuBinary#doubt doubt} that names the line. Nothing is run, and no
- * environment variable is read.
+ * binary then has a doubt that names the line. Nothing is run, and no environment variable is read.
  */
 public final class Builds {
   private Builds() {}
@@ -52,8 +46,7 @@ public final class Builds {
    * file} has no settings. On interrupt, reading stops with a {@link CancellationException}.
    */
   public static BuildSettings parse(Path file, CharSequence text, FlagOptions options) {
-    BuildReader reader = reader(file, options);
-    return new BuildSettings(content -> reader.read(file, content), text.toString());
+    return new BuildSettings(content -> options.reader().read(file, content), text.toString());
   }
 
   /**
@@ -63,7 +56,7 @@ public final class Builds {
    */
   public static Map<String, BuildSettings> parseEach(
       Path file, CharSequence text, FlagOptions options) {
-    BuildReader reader = reader(file, options);
+    BuildReader reader = options.reader();
     ImmutableMap.Builder<String, BuildSettings> builds = ImmutableMap.builder();
     reader
         .readParts(file, text.toString())
@@ -80,36 +73,20 @@ public final class Builds {
   /**
    * Lists what a build file or a configured CMake folder builds. A file has a binary for each of
    * its presets or configurations. A configured folder has one for each of CMake's targets with GPU
-   * code, whose {@link GpuBinary#runtime} is the folder's toolkit. What is missing, or would be
-   * rejected by the compiler, is no exception but an {@link Unread} of the inventory.
+   * code, whose runtime is the folder's toolkit. What is missing, or would be rejected by the
+   * compiler, is no exception but an {@link Unread} of the inventory.
    */
   public static Inventory scan(Path path, FlagOptions options) throws InterruptedIOException {
-    String name = path.toString();
+    String reason;
     try {
-      if (ConfiguredFolder.isAt(path)) {
-        return ConfiguredFolder.read(path, options.toolkit());
-      }
-      Path file = Files.isDirectory(path) ? path.resolve("CMakeLists.txt") : path;
-      if (Files.isDirectory(path) && !Files.exists(file)) {
-        return failed(
-            name, "is a folder with no CMakeCache.txt and no CMakeLists.txt; name the build file");
-      }
-      return reader(file, options).inventory(file, TextFiles.read(file));
+      return options.reader().scan(path);
     } catch (IOException e) {
-      return failed(name, IoErrors.cause(e));
+      reason = IoErrors.cause(e);
     } catch (InvalidInputException | CancellationException e) {
-      return failed(name, String.valueOf(e.getMessage()).replace(name + ": ", ""));
+      reason = String.valueOf(e.getMessage()).replace(path + ": ", "");
     }
-  }
-
-  private static BuildReader reader(Path file, FlagOptions options) {
-    OptionsFiles files = OptionsFiles.ifPresent(file.resolveSibling(""));
-    return new BuildReader(new FlagReader(options.toolkit(), files), options.definitions());
-  }
-
-  private static Inventory failed(String name, String reason) throws InterruptedIOException {
     IoErrors.stopIfInterrupted();
-    return Inventory.of(Unread.of(name, Unread.Kind.BAD_INPUT, reason));
+    return Inventory.of(Unread.of(path.toString(), Unread.Kind.BAD_INPUT, reason));
   }
 
   /**

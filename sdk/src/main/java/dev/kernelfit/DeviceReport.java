@@ -9,12 +9,8 @@ import dev.kernelfit.core.Fleet;
 import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.Machine;
 import dev.kernelfit.parsers.devices.reports.Reading;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -26,23 +22,16 @@ import org.jspecify.annotations.Nullable;
  * #cause} and an {@link #explanation}, and otherwise neither.
  */
 public final class DeviceReport {
-  private final List<Device> devices;
-  private final List<String> warnings;
-  private final @Nullable Cause cause;
-  private final @Nullable String explanation;
-  private final @Nullable DriverVersion driver;
-
-  private DeviceReport(
+  private record Facts(
       List<Device> devices,
-      Collection<String> warnings,
-      @Nullable Cause cause,
-      @Nullable String explanation,
-      @Nullable DriverVersion driver) {
-    this.devices = List.copyOf(devices);
-    this.warnings = List.copyOf(new LinkedHashSet<>(warnings));
-    this.cause = cause;
-    this.explanation = explanation;
-    this.driver = driver;
+      List<String> warnings,
+      Optional<Machine.Failure> whyNoGpu,
+      Optional<DriverVersion> driver) {}
+
+  private final Facts facts;
+
+  private DeviceReport(Facts facts) {
+    this.facts = facts;
   }
 
   /**
@@ -55,7 +44,7 @@ public final class DeviceReport {
       throw new InvalidInputException(reading.damage().get(0).toString());
     }
     List<Device> devices = fleet.devices();
-    List<String> warnings = new ArrayList<>(fleet.warnings());
+    Set<String> warnings = new LinkedHashSet<>(fleet.warnings());
     fleet.unread().forEach(unread -> warnings.add("not read: " + unread));
     Machine.Failure first = null;
     for (Machine machine : fleet.machines()) {
@@ -69,23 +58,22 @@ public final class DeviceReport {
         }
       }
     }
-    if (first != null) {
-      return new DeviceReport(
-          devices, warnings, first.cause(), first.explanation(), reading.driver().orElse(null));
+    if (devices.isEmpty() && first == null) {
+      first = Machine.Failure.of(Cause.NO_DEVICE, "The fleet file lists no GPU.");
     }
-    if (devices.isEmpty()) {
-      return new DeviceReport(
-          devices, warnings, Cause.NO_DEVICE, "The fleet file lists no GPU.", null);
-    }
-    Set<DriverVersion> drivers = new HashSet<>();
-    devices.forEach(device -> device.driver().ifPresent(drivers::add));
-    DriverVersion driver = drivers.size() == 1 ? drivers.iterator().next() : null;
-    return new DeviceReport(devices, warnings, null, null, driver);
+    List<DriverVersion> drivers =
+        devices.stream().flatMap(device -> device.driver().stream()).distinct().toList();
+    Optional<DriverVersion> driver =
+        devices.isEmpty()
+            ? reading.driver()
+            : drivers.stream().filter(any -> drivers.size() == 1).findFirst();
+    return new DeviceReport(
+        new Facts(devices, List.copyOf(warnings), Optional.ofNullable(first), driver));
   }
 
   /** Returns the GPUs, machine by machine, in the order of the text. */
   public List<Device> devices() {
-    return devices;
+    return facts.devices;
   }
 
   /**
@@ -93,43 +81,38 @@ public final class DeviceReport {
    * name, values that contradict each other, GPUs that the text counts but does not show.
    */
   public List<String> warnings() {
-    return warnings;
+    return facts.warnings;
   }
 
   /** Returns why it lists no GPU, or empty if it lists some. */
   public Optional<Cause> cause() {
-    return Optional.ofNullable(cause);
+    return facts.whyNoGpu.map(Machine.Failure::cause);
   }
 
   /** Returns {@link #cause} in words, or empty if it lists GPUs. */
   public Optional<String> explanation() {
-    return Optional.ofNullable(explanation);
+    return facts.whyNoGpu.map(Machine.Failure::explanation);
   }
 
   /** Returns the NVIDIA driver that it shows, with or without a GPU. Empty for none or several. */
   public Optional<DriverVersion> driver() {
-    return Optional.ofNullable(driver);
+    return facts.driver;
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof DeviceReport that
-        && devices.equals(that.devices)
-        && warnings.equals(that.warnings)
-        && Objects.equals(cause, that.cause)
-        && Objects.equals(driver, that.driver);
+    return other instanceof DeviceReport that && facts.equals(that.facts);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(devices, warnings, cause, driver);
+    return facts.hashCode();
   }
 
   /** Returns the names of its GPUs, or why there are none. */
   @Override
   public String toString() {
-    return explanation != null
-        ? explanation
-        : devices.stream().map(Device::name).collect(joining(", "));
+    return explanation()
+        .orElseGet(() -> devices().stream().map(Device::name).collect(joining(", ")));
   }
 }

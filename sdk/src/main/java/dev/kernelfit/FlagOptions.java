@@ -2,6 +2,9 @@ package dev.kernelfit;
 
 import com.google.common.collect.ImmutableMap;
 import dev.kernelfit.core.Toolkit;
+import dev.kernelfit.parsers.flags.BuildReader;
+import dev.kernelfit.parsers.flags.FlagReader;
+import dev.kernelfit.parsers.flags.command.OptionsFiles;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -57,15 +60,12 @@ public final class FlagOptions {
     return new FlagOptions(toolkit, folder, ImmutableMap.copyOf(more));
   }
 
-  Map<String, String> definitions() {
-    return definitions;
+  BuildReader reader() {
+    OptionsFiles files = folder.map(OptionsFiles::required).orElse(OptionsFiles.NONE);
+    return new BuildReader(new FlagReader(toolkit, files), definitions);
   }
 
   Optional<Toolkit> toolkit() {
     return toolkit;
-  }
-
-  Optional<Path> folder() {
-    return folder;
   }
 }

@@ -5,14 +5,9 @@ import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.Target;
 import dev.kernelfit.core.Toolkit;
-import dev.kernelfit.parsers.flags.BuildReader;
-import dev.kernelfit.parsers.flags.CompileDatabase;
-import dev.kernelfit.parsers.flags.FlagReader;
 import dev.kernelfit.parsers.flags.TargetList;
-import dev.kernelfit.parsers.flags.command.OptionsFiles;
 import dev.kernelfit.parsers.flags.spelling.FixSpelling;
 import dev.kernelfit.parsers.flags.spelling.Spelling;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -65,10 +60,7 @@ public final class Flags {
 
   /** Like {@link #parse(CharSequence)}, but opens options files only if the options say so. */
   public static BuildSettings parse(CharSequence text, FlagOptions options) {
-    OptionsFiles files = options.folder().map(OptionsFiles::required).orElse(OptionsFiles.NONE);
-    FlagReader reader = new FlagReader(options.toolkit(), files);
-    return new BuildSettings(
-        new BuildReader(reader, options.definitions())::readPasted, text.toString());
+    return new BuildSettings(options.reader()::readPasted, text.toString());
   }
 
   /**
@@ -82,34 +74,8 @@ public final class Flags {
   }
 
   /**
-   * Reads a {@code compile_commands.json}. Each source that is compiled for a GPU is one binary,
-   * named {@code file!/source}, and each command that its compiler would reject is one error. With
-   * neither, the result is one binary without GPU code.
-   *
-   * @throws InvalidInputException if the file is no list of compile commands
-   */
-  public static BinaryScan readCompileCommands(Path file) throws IOException {
-    return compileCommands(file, Optional.empty());
-  }
-
-  /** Like {@link #readCompileCommands(Path)}, for one CUDA toolkit. */
-  public static BinaryScan readCompileCommands(Path file, Toolkit toolkit) throws IOException {
-    return compileCommands(file, Optional.of(toolkit));
-  }
-
-  private static BinaryScan compileCommands(Path file, Optional<Toolkit> toolkit)
-      throws IOException {
-    CompileDatabase database = CompileDatabase.read(file, toolkit);
-    List<FileError> errors =
-        database.rejected().stream()
-            .map(entry -> new FileError(entry.name(), entry.name() + ": " + entry.complaint()))
-            .toList();
-    return new BinaryScan(database.binaries(), errors, database.hasGpuSources());
-  }
-
-  /**
-   * Returns text to paste for each tool that can build exactly these targets, by the ids of {@link
-   * BuildSettings#compiler}. {@link #parse(CharSequence)} gives the same targets back.
+   * Returns text to paste for each tool that can build exactly these targets, by {@link
+   * BuildTool#id}. {@link #parse(CharSequence)} gives the same targets back.
    *
    * <p>NVHPC has no flag for PTX, and PyTorch and clang none for PTX without its machine code. The
    * map is empty for no targets, for LTO IR, and for both vendors' targets together. Whether one

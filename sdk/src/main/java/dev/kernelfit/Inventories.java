@@ -2,7 +2,6 @@ package dev.kernelfit;
 
 import static dev.kernelfit.core.Unread.Kind.BAD_INPUT;
 
-import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.Inventory;
 import dev.kernelfit.core.Unread;
@@ -11,6 +10,7 @@ import dev.kernelfit.parsers.files.IoErrors;
 import dev.kernelfit.parsers.files.RandomFile;
 import dev.kernelfit.parsers.files.StreamedFile;
 import dev.kernelfit.parsers.files.TemporaryFile;
+import dev.kernelfit.parsers.flags.CompileDatabase;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -117,19 +117,7 @@ public final class Inventories {
       throws InterruptedIOException {
     String path = file.toString();
     try {
-      BinaryScan scan =
-          options.toolkit().isPresent()
-              ? Flags.readCompileCommands(file, options.toolkit().get())
-              : Flags.readCompileCommands(file);
-      Inventory.Builder inventory = Inventory.builder(name);
-      for (GpuBinary binary : scan.binaries()) {
-        inventory.addBinaries(binary.toBuilder().name(name + after(path, binary.name())).build());
-      }
-      for (FileError error : scan.errors()) {
-        String reason = after(error.name() + ": ", error.message());
-        inventory.addUnread(Unread.of(name + after(path, error.name()), error.kind(), reason));
-      }
-      return inventory.build();
+      return CompileDatabase.read(file, name, options.toolkit());
     } catch (IOException e) {
       return failed(name, IoErrors.cause(e));
     } catch (InvalidInputException | CancellationException e) {

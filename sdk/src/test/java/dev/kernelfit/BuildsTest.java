@@ -8,416 +8,57 @@ import dev.kernelfit.core.Target;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.Unread;
 import dev.kernelfit.gate.Gate;
-import dev.kernelfit.gate.GateResult;
 import dev.kernelfit.reports.Report;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
-/** Build files, read by their names. CMake's rules are tested by {@link CmakeAgreementTest}. */
+/** Build files through the public calls and the engine. */
 class BuildsTest {
   private static final FlagOptions CUDA_13 = FlagOptions.defaults().withToolkit(Toolkit.of(13, 0));
-  private static final String PROJECT = "project(p LANGUAGES CUDA)\n";
-  private static final String LIBRARY = "add_library(k k.cu)\n";
 
   @TempDir Path folder;
 
-  // In the tables, ~ is a line break and @LIST is CMake's variable.
-  private static String text(String row) {
-    return row.replace('~', '\n')
-        .replace("@LIST", "CMAKE_CUDA_ARCHITECTURES")
-        .replace("@PROJECT", PROJECT)
-        .replace("@LIBRARY", LIBRARY)
-        .replace("@TAB", "\t");
-  }
-
-  private BuildSettings parse(String name, String text) {
-    return Builds.parse(folder.resolve(name), text, CUDA_13);
-  }
-
-  private static String names(GpuBinary binary) {
-    return binary
-        .doubt()
-        .orElse(binary.targets().stream().map(Target::toString).collect(Collectors.joining(" ")));
-  }
-
-  private static List<Target> targets(String names) {
-    return Stream.of(names.split(" ", -1)).map(Target::parse).toList();
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      quoteCharacter = '`',
-      textBlock =
-          """
-          CMakeLists.txt | @PROJECTif(NOT DEFINED @LIST)~set(@LIST 80 90)~endif()~@LIBRARY | sm_75 compute_75
-          CMakeLists.txt | @PROJECTlist(APPEND @LIST 90-real)~@LIBRARY | sm_75 sm_90 compute_75
-          CMakeLists.txt | @PROJECTinclude(FindX11)~set_property(CACHE @LIST PROPERTY VALUE 90-real)~@LIBRARY | sm_90
-          CMakePresets.json | {"configurePresets": [{"name": "a", "cacheVariables": {"@LIST": {"type": "STRING", "value": "87-real"}}}]} | sm_87
-          build.sh | #!/bin/sh~cmake -D CUDA_ARCH_BIN=7.5,8.7 -D CUDA_ARCH_PTX= ../opencv | sm_75 sm_87
-          a.vcxproj | <Project><ItemDefinitionGroup><CudaCompile>~<!-- <CodeGeneration>compute_90,sm_90</CodeGeneration> -->~<CodeGeneration>compute_86,sm_86</CodeGeneration></CudaCompile></ItemDefinitionGroup></Project> | sm_86 compute_86
-          .bazelrc | build:gpu --repo_env=HERMETIC_CUDA_COMPUTE_CAPABILITIES="sm_80,compute_90" | sm_80 sm_90 compute_90
-          .bazelrc | build --action_env TF_CUDA_COMPUTE_CAPABILITIES=7.5,8.0 | sm_75 sm_80 compute_80
-          ci.yml | run:~  Enter-VsDevShell -DevCmdArguments '-arch=x64 -host_arch=x64'~  $env:@LIST="86-real" | sm_86
-          Makefile | SM = 80~k: k.cu~@TABnvcc -gencode arch=compute_$(SM),code=sm_$(SM) k.cu | sm_80
-          build.gradle.kts | // was: commandLine("nvcc", "-arch=sm_90", "k.cu")~commandLine("nvcc", "-arch=sm_80", "k.cu") | sm_80 compute_80
-          pom.xml | <project><configuration><executable>nvcc</executable><arguments><argument>-arch=sm_80</argument><argument>k.cu</argument></arguments></configuration></project> | sm_80 compute_80
-          setup.py | import os~os.environ["TORCH_CUDA_ARCH_LIST"] = "9.0"~args = {"cxx": ["-march=native"], "nvcc": ["-O3"]} | sm_90
-          setup.py | import os~os.environ["TORCH_CUDA_ARCH_LIST"] = "9.0"~args = {"nvcc": ["-Xcompiler", "-march=native"]} | sm_75 compute_75
-          """)
-  void readsWhatIsCertain(String name, String row, String expected) {
-    String text = text(row);
-
-    assertThat(names(parse(name, text).binary())).isEqualTo(expected);
-    assertThat(names(parse(name, "\uFEFF" + text.replace("\n", "\r\n")).binary()))
-        .isEqualTo(expected);
-    assertThat(names(Flags.parse(text, CUDA_13).binary())).isEqualTo(expected);
-    for (int end = 0; end < text.length(); end++) {
-      BuildSettings halfTyped = parse(name, text.substring(0, end));
-      int length = end;
-      assertThat(halfTyped.findings()).allMatch(finding -> finding.range().end() <= length);
-      assertThat(TextEdit.apply(text.substring(0, end), halfTyped.editsToAdd(targets("sm_89"))))
-          .hasSizeGreaterThanOrEqualTo(end - 1);
-    }
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      quoteCharacter = '`',
-      textBlock =
-          """
-          CMakeLists.txt | set(@LIST RAPIDS)~rapids_cuda_init_architectures(p)~@PROJECT@LIBRARY | 2
-          CMakeLists.txt | set(@LIST 80)~@PROJECTinclude(cmake/Missing.cmake)~@LIBRARY | 3
-          CMakeLists.txt | @PROJECTif(WIN32)~set(@LIST 80)~endif()~@LIBRARY | 2
-          CMakeLists.txt | @PROJECTexecute_process(COMMAND gpus OUTPUT_VARIABLE A)~set(@LIST ${A})~@LIBRARY | 2
-          CMakeLists.txt | @PROJECTfind_package(Torch)~@LIBRARY | 2
-          CMakeLists.txt | @PROJECTwhile(ON)~endwhile() | 2
-          CMakeLists.txt | @PROJECTset(@LIST 80 | 2
-          Archs.cmake | ~list(APPEND @LIST 90-real) | 2
-          Makefile | ifdef NEW~F = -arch=sm_90~else~F = -arch=sm_80~endif~k:~@TABnvcc $(F) k.cu | 2
-          Makefile | include gpus.mk~k:~@TABnvcc -arch=sm_80 $(MORE) k.cu | 1
-          Makefile | F = -arch=sm_80~k.o: F += -gencode arch=compute_90,code=sm_90~k.o:~@TABnvcc $(F) -c k.cu | 2
-          setup.py | gpu = ["-arch=sm_80"]~gpu += more() | 1
-          setup.py | os.environ["TORCH_CUDA_ARCH_LIST"] = "8.0"~args = {"nvcc": flags()} | 2
-          Makefile | MORE = $(shell ./gpus)~k:~@TABnvcc -arch=sm_80 $(MORE) k.cu | 1
-          meson.build | if new~  gpu = ['-arch=sm_90']~endif | 2
-          meson.build | project('p', 'cuda')~executable('k', 'k.cu', cuda_args: ['-rdc=true']) | 2
-          a.vcxproj | <Project><ItemDefinitionGroup><CudaCompile><CodeGeneration>compute_86,sm_86</CodeGeneration>~<NvccCompilation>ptx</NvccCompilation></CudaCompile></ItemDefinitionGroup></Project> | 2
-          setup.py | import torch~args = {"nvcc": ["-O3", "-Xfatbin", "-compress-all"]} | 2
-          Makefile | SM = 75~F = -arch=sm_$(SM)~SM = 80~k:~@TABnvcc $(F) k.cu | 3
-          Makefile | SM = 75~k: SM = 80~k:~@TABnvcc -arch=sm_$(SM) k.cu | 2
-          Makefile | override SM = 80~SM = 75~k:~@TABnvcc -arch=sm_$(SM) k.cu | 1
-          Makefile | OLD = -arch=sm_80~k:~@TABnvcc k.cu | 1
-          Makefile | SM = 80 86~k:~@TABnvcc -arch=compute_80 $(addprefix -code=sm_,$(SM)) k.cu | 3
-          Makefile | a:~@TABnvcc -arch=sm_80 -o a k.cu~b:~@TABnvcc -arch=sm_90 -o b k.cu | 4
-          build.sh | SM=75~for SM in 80 90; do~nvcc -arch=sm_$SM k.cu~done | 2
-          build.sh | SM=75~[ -n "$NEW" ] && SM=90~cmake -D@LIST=$SM .. | 2
-          build.sh | SM=75~read -r SM~cmake -D@LIST=$SM .. | 2
-          build.sh | SM=75~run() {~cmake -D@LIST=$SM ..~}~SM=90~run | 5
-          build.sh | F=(-gencode arch=compute_80,code=sm_80)~nvcc "${F[@]}" k.cu | 1
-          build.sh | export CUDAARCHS=80~unset CUDAARCHS~cmake .. | 2
-          build.sh | cd build~cmake -D@LIST=RAPIDS .. | 2
-          Dockerfile | ARG SM=default~RUN if [ "$SM" != default ]; then export CUDAARCHS=$SM; fi | 1
-          ci.yml | env:~  TORCH_CUDA_ARCH_LIST: 0 | 2
-          ci.yml | matrix:~  CUDAARCHS: ["75", "80"] | 2
-          ci.yml | - name: Build without -arch=sm_75~  run: cmake -D@LIST=89 .. | 1
-          CMakeLists.txt | @PROJECT@LIBRARYtarget_compile_options(k PRIVATE -gencode arch=compute_80,code=sm_80 -gencode arch=compute_90,code=sm_90) | 3
-          CMakeLists.txt | @PROJECTset_directory_properties(PROPERTIES COMPILE_OPTIONS -arch=sm_90)~@LIBRARY | 2
-          CMakeLists.txt | @PROJECTset(CMAKE_INTERPROCEDURAL_OPTIMIZATION ON)~set(CMAKE_CUDA_SEPARABLE_COMPILATION ON)~@LIBRARY | 4
-          """)
-  void namesTheLineThatItCannotFollow(String name, String row, int line) {
-    BuildSettings settings = parse(name, text(row));
-
-    assertThat(settings.isDecided()).isFalse();
-    assertThat(settings.findings()).isNotEmpty().allMatch(FlagFinding::isUndecided);
-    assertThat(settings.binary().containers()).isEmpty();
-    assertThat(settings.binary().doubt().orElseThrow()).contains("line " + line + ",", "Run ");
-  }
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "@PROJECTif(NOT DEFINED @LIST)~  set(@LIST 90-real)~endif()~@LIBRARY",
-        "@PROJECTif(NOT DEFINED @LIST)~  set(@LIST 90-real) # H100~endif()~@LIBRARY",
-        "@PROJECTset(@LIST 90-real CACHE STRING \"GPUs\")~@LIBRARY",
-        "@PROJECT@LIBRARYset(@LIST 90-real)~"
-      })
-  void movesASettingThatHasNoEffect(String row) {
-    String text = text(row);
-    FlagFinding warning = parse("CMakeLists.txt", text).findings().get(0);
-    BuildSettings moved = parse("CMakeLists.txt", TextEdit.apply(text, warning.edits()));
-
-    assertThat(warning.message()).contains("has no effect");
-    assertThat(names(moved.binary())).isEqualTo("sm_90");
-    assertThat(moved.findings()).isEmpty();
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      quoteCharacter = '`',
-      textBlock =
-          """
-          CMakeLists.txt | set(@LIST 75 # T4~  80)~@PROJECT@LIBRARY | set(@LIST 75 # T4~  80 90-real)~@PROJECT@LIBRARY | set(@LIST 90-real # T4~)~@PROJECT@LIBRARY
-          CMakeLists.txt | @PROJECT@LIBRARY | set(@LIST 75 90-real)~@PROJECT@LIBRARY | set(@LIST 90-real)~@PROJECT@LIBRARY
-          CMakeLists.txt | @PROJECT@LIBRARYset_target_properties(k PROPERTIES CUDA_ARCHITECTURES 80) | @PROJECT@LIBRARYset_target_properties(k PROPERTIES CUDA_ARCHITECTURES "80;90-real") | @PROJECT@LIBRARYset_target_properties(k PROPERTIES CUDA_ARCHITECTURES 90-real)
-          .bazelrc | build --repo_env=TF_CUDA_COMPUTE_CAPABILITIES=sm_80 | build --repo_env=TF_CUDA_COMPUTE_CAPABILITIES=sm_80,sm_90 | build --repo_env=TF_CUDA_COMPUTE_CAPABILITIES=sm_90
-          a.props | <CodeGeneration>compute_80,sm_80</CodeGeneration> | <CodeGeneration>compute_80,sm_80;compute_90,sm_90</CodeGeneration> | <CodeGeneration>compute_90,sm_90</CodeGeneration>
-          build.gradle | // "-arch=sm_75"~commandLine("nvcc", "-arch=sm_80", "k.cu") | // "-arch=sm_75"~commandLine("nvcc", "-arch=sm_80", "-gencode=arch=compute_90,code=sm_90", "k.cu") | // "-arch=sm_75"~commandLine("nvcc", "-gencode=arch=compute_90,code=sm_90", "k.cu")
-          """)
-  void addsAndSetsTargetsInTheFilesOwnNotation(String name, String row, String added, String set) {
-    String text = text(row);
-    BuildSettings settings = Builds.parse(folder.resolve(name), text, FlagOptions.defaults());
-
-    assertThat(TextEdit.apply(text, settings.editsToAdd(targets("sm_90")))).isEqualTo(text(added));
-    assertThat(TextEdit.apply(text, settings.editsToSet(targets("sm_90")))).isEqualTo(text(set));
-  }
-
-  @Test
-  void anIncludedFileIsReadWithinItsProject() throws IOException {
-    Files.writeString(
-        folder.resolve("CMakeLists.txt"),
-        text("set(@LIST 75-real)~include(Archs.cmake)~@PROJECT@LIBRARY"));
-    Files.writeString(folder.resolve("Archs.cmake"), text("list(APPEND @LIST 90-real)"));
-
-    assertThat(names(Builds.scan(folder, CUDA_13).binaries().get(0))).isEqualTo("sm_75 sm_90");
-    assertThat(names(parse("Archs.cmake", text("list(APPEND @LIST 80-real)")).binary()))
-        .isEqualTo("sm_75 sm_80");
-  }
-
-  @Test
-  void aFindModuleMayLookForThePackagesOwnConfiguration() throws IOException {
-    Files.writeString(folder.resolve("FindFoo.cmake"), "find_package(Foo NO_MODULE)");
-    String project =
-        text(
-            "set(@LIST 80-real)~@PROJECTset(CMAKE_MODULE_PATH ${CMAKE_SOURCE_DIR})~find_package(Foo)~@LIBRARY");
-
-    assertThat(names(parse("CMakeLists.txt", project).binary())).isEqualTo("sm_80");
-  }
-
-  @Test
-  void aFixGoesIntoTheFlagsWherePyTorchIgnoresItsList() {
-    String setup = text("os.environ['TORCH_CUDA_ARCH_LIST'] = '9.0'~a = {'nvcc': ['-arch=sm_80']}");
-
-    assertThat(parse("setup.py", setup).binary().buildTool()).contains("nvcc");
-  }
-
-  @Test
-  void withoutAToolkitEachTakesItsOwnBranch() {
-    String text =
-        text(
-            "@PROJECTif(${CMAKE_CUDA_COMPILER_VERSION} VERSION_GREATER 12.4)~set(@LIST 90-real)~else()~set(@LIST 80-real)~endif()~@LIBRARY");
-    GpuBinary binary =
-        Builds.parse(folder.resolve("CMakeLists.txt"), text, FlagOptions.defaults()).binary();
-
-    // 12.4.131 is greater than 12.4.
-    assertThat(binary.possibilities())
-        .map(each -> each.runtime().orElseThrow() + " " + names(each))
-        .contains("11.0 sm_80", "12.3 sm_80", "12.4 sm_90", "13.0 sm_90");
-  }
-
-  @Test
-  void eachPresetIsABinary() throws IOException {
-    Files.writeString(folder.resolve("CMakeLists.txt"), PROJECT + LIBRARY);
-    Path presets =
-        Files.writeString(
-            folder.resolve("CMakePresets.json"),
-            text(
-                """
-                {"version": 3, "configurePresets": [
-                  {"name": "base", "hidden": true, "cacheVariables": {"@LIST": "80-real"}},
-                  {"name": "a", "inherits": "base"},
-                  {"name": "b", "inherits": ["base"], "cacheVariables": {"@LIST": null}, "environment": {"CUDAARCHS": "90-real"}}]}
-                """));
-
-    assertThat(Builds.scan(presets, CUDA_13).binaries())
-        .map(binary -> binary.location().fileName() + ": " + names(binary))
-        .containsExactly("a: sm_80", "b: sm_90");
-  }
-
-  @Test
-  void userPresetsInheritFromTheSharedOnesAndWhatThoseInclude() throws IOException {
-    Files.writeString(folder.resolve("CMakeLists.txt"), PROJECT + LIBRARY);
-    Files.writeString(folder.resolve("CMakePresets.json"), "{\"include\": [\"gpus.json\"]}");
-    Files.writeString(
-        folder.resolve("gpus.json"),
-        text(
-            "{\"configurePresets\": [{\"name\": \"gpu\", \"cacheVariables\": {\"@LIST\": \"$env{SM}\"}}]}"));
-    String own =
-        "{\"configurePresets\": [{\"name\": \"a\", \"inherits\": \"gpu\", \"environment\": {\"SM\": \"89-real\"}}]}";
-
-    assertThat(names(parse("CMakeUserPresets.json", own).binary())).isEqualTo("sm_89");
-  }
-
-  @Test
-  void eachConfigurationOfVisualStudioIsABinary() throws IOException {
-    Path project =
-        Files.writeString(
-            folder.resolve("a.vcxproj"),
-            """
-            <?xml version="1.0" encoding="utf-8"?>
-            <Project xmlns="http://schemas.microsoft.com/developer/msbuild/2003">
-              <PropertyGroup>
-                <CudaFolder Condition="'$(CudaFolder)'==''">$(VCTargetsPath)\\BuildCustomizations</CudaFolder>
-                <Gpus>compute_86,sm_86</Gpus>
-              </PropertyGroup>
-              <ItemGroup>
-                <ProjectConfiguration Include="Debug|x64"/>
-                <ProjectConfiguration Include="Release|x64"/>
-              </ItemGroup>
-              <ImportGroup><Import Project="$(CudaFolder)\\CUDA 12.4.props"/></ImportGroup>
-              <ItemDefinitionGroup>
-                <CudaCompile><CodeGeneration>$(Gpus)</CodeGeneration></CudaCompile>
-              </ItemDefinitionGroup>
-              <ItemDefinitionGroup Condition="'$(Configuration)|$(Platform)'=='Release|x64'">
-                <CudaCompile><CodeGeneration>%(CodeGeneration);compute_90,sm_90</CodeGeneration></CudaCompile>
-              </ItemDefinitionGroup>
-              <ItemGroup>
-                <CudaCompile Include="k.cu"/>
-                <CudaCompile Include="old.cu">
-                  <CodeGeneration>compute_50,sm_50</CodeGeneration>
-                  <ExcludedFromBuild>true</ExcludedFromBuild>
-                </CudaCompile>
-              </ItemGroup>
-              <ImportGroup><Import Project="$(CudaFolder)\\CUDA 12.4.targets"/></ImportGroup>
-            </Project>
-            """);
-
-    assertThat(Builds.scan(project, FlagOptions.defaults()).binaries())
-        .allSatisfy(binary -> assertThat(binary.runtime()).contains(Toolkit.of(12, 4)))
-        .map(binary -> binary.location().fileName() + ": " + names(binary))
-        .containsExactly(
-            "Debug|x64: sm_86 compute_86", "Release|x64: sm_86 sm_90 compute_86 compute_90");
-  }
-
-  @Test
-  void eachValueOfAListInAScriptIsABinary() throws IOException {
-    Path script =
-        Files.writeString(
-            folder.resolve("build.sh"),
-            text("cmake -B a -D@LIST=80-real~cmake -B b -D@LIST=90-real"));
-
-    assertThat(Builds.scan(script, CUDA_13).binaries())
-        .map(binary -> binary.location().fileName() + ": " + names(binary))
-        .containsExactly("line 1: sm_80", "line 2: sm_90");
-  }
-
-  @Test
-  void tooManyConditionsAreNotFollowed() {
-    String makefile = text("ifdef A~F += -arch=sm_80~endif~".repeat(8) + "k:~@TABnvcc $(F) k.cu");
-
-    assertThat(names(parse("Makefile", makefile).binary())).contains("too many conditions");
-  }
-
-  @Test
-  void aDefinitionWinsOverAMakefilesOwnValue() {
-    BuildSettings settings =
-        Builds.parse(
-            folder.resolve("Makefile"),
-            "SM = 80\nk:\n\tnvcc -arch=compute_$(SM) k.cu",
-            CUDA_13.withDefinition("SM", "90"));
-
-    assertThat(names(settings.binary())).isEqualTo("compute_90");
-  }
-
-  @Test
-  void aScriptsHelpTextIsNoBuild() {
-    String script = text("cat <<EOF~Try -D@LIST=75~EOF~cmake -D@LIST=90-real ..");
-
-    assertThat(names(parse("build.sh", script).binary())).isEqualTo("sm_90");
-  }
-
-  @Test
-  void oneJobsToolkitIsNotAnothers() {
-    String jobs =
-        text(
-            "a:~  container: nvidia/cuda:11.8.0~  steps:~b:~  steps:~  - run: cmake -D@LIST=120-real");
-    BuildSettings settings = Builds.parse(folder.resolve("ci.yml"), jobs, FlagOptions.defaults());
-
-    assertThat(settings.toolkit()).isEmpty();
-    assertThat(names(settings.binary())).isEqualTo("sm_120");
-  }
-
-  @Test
-  void aWrongNumberInAScriptIsStillRefused() {
-    assertThat(parse("build.sh", text("cmake -D@LIST=8.6 ..")).findings())
-        .singleElement()
-        .satisfies(finding -> assertThat(finding.message()).endsWith("write 86"));
+  private String report(GpuBinary binary, String device) {
+    Gate gate = Gate.forFleet(Fleets.resolve(List.of(device), folder));
+    return Report.of(gate.check(List.of(Inventory.of(binary)))).toString();
   }
 
   @Test
   void aFixIsSpelledForTheBuildSystem() {
-    GpuBinary binary =
-        parse("CMakeLists.txt", text("set(@LIST 80-real)~@PROJECT@LIBRARY")).binary();
-    GateResult result =
-        Gate.forFleet(Fleets.resolve(List.of("H100"), folder)).check(List.of(Inventory.of(binary)));
+    String text = "set(CMAKE_CUDA_ARCHITECTURES 80-real)\nproject(p CUDA)\nadd_library(k k.cu)";
+    GpuBinary binary = Builds.parse(folder.resolve("CMakeLists.txt"), text, CUDA_13).binary();
 
-    assertThat(Report.of(result).toString())
+    assertThat(report(binary, "H100"))
         .contains("add 90-real to CMAKE_CUDA_ARCHITECTURES")
         .doesNotContain("-gencode");
   }
 
   @Test
-  void aMovedNinjaFolderIsReadWithItsToolkitAndItsMachinesGpu() throws IOException {
-    Files.writeString(
-        folder.resolve("CMakeCache.txt"),
-        """
-        CMAKE_GENERATOR:INTERNAL=Ninja
-        CMAKE_CACHEFILE_DIR:INTERNAL=/old/build
-        CMAKE_CACHE_MAJOR_VERSION:INTERNAL=3
-        CMAKE_CACHE_MINOR_VERSION:INTERNAL=28
-        CMAKE_CACHE_PATCH_VERSION:INTERNAL=1
-        """);
-    assertThat(Builds.scan(folder, CUDA_13).unread())
-        .singleElement()
-        .asString()
-        .contains("not finished");
+  void namesTheTargetThatNeedsTheNewestToolkit() {
+    GpuBinary binary = Flags.parse("set(CMAKE_CUDA_ARCHITECTURES 75 110)").binary();
 
-    Files.writeString(
-        Files.createDirectories(folder.resolve("CMakeFiles/3.28.1"))
-            .resolve("CMakeCUDACompiler.cmake"),
-        """
-        set(CMAKE_CUDA_COMPILER_TOOLKIT_VERSION "12.4.131")
-        set(CMAKE_CUDA_ARCHITECTURES_NATIVE "86-real")
-        """);
-    Files.writeString(
-        folder.resolve("build.ninja"),
-        """
-        rule CUDA_COMPILER__k_
-          command = ${LAUNCHER}nvcc --options-file $RSP_FILE -x cu -c $in -o $out
-          rspfile = $RSP_FILE
-          rspfile_content = $FLAGS
-
-        build CMakeFiles/k.dir/k.cu.o: CUDA_COMPILER__k_ C$:/my$ sources/k.cu || order
-          FLAGS = -O3 -arch=native
-          RSP_FILE = k.rsp
-        """);
-    GpuBinary binary = Builds.scan(folder, CUDA_13).binaries().get(0);
-
-    assertThat(binary.name()).endsWith("!/k");
-    assertThat(names(binary)).isEqualTo("sm_86");
-    assertThat(binary.runtime()).contains(Toolkit.of(12, 4));
+    assertThat(report(binary, "T4@535")).contains("built with CUDA 13,", "sm_110 needs CUDA 13");
   }
 
   @Test
-  void namesTheTargetThatNeedsTheNewestToolkit() {
-    GpuBinary binary = Flags.parse(text("set(@LIST 75 110)")).binary();
-    GateResult result =
-        Gate.forFleet(Fleets.resolve(List.of("T4@535"), folder))
-            .check(List.of(Inventory.of(binary)));
+  void takesDefinitionsAndGivesEdits() {
+    String text = "k:\n\tnvcc -arch=sm_80 $(MORE) k.cu";
+    BuildSettings settings =
+        Builds.parse(
+            folder.resolve("Makefile"),
+            text,
+            CUDA_13.withDefinition("MORE", "-gencode=arch=compute_86,code=sm_86"));
 
-    assertThat(Report.of(result).toString())
-        .contains("built with CUDA 13,", "sm_110 needs CUDA 13");
+    assertThat(settings.binary().targets())
+        .map(Target::toString)
+        .containsExactly("sm_80", "sm_86", "compute_80");
+    settings = Builds.parse(folder.resolve("Makefile"), text, CUDA_13);
+    assertThat(TextEdit.apply(text, settings.editsToSet(List.of(Target.parse("sm_90")))))
+        .isEqualTo("k:\n\tnvcc -gencode=arch=compute_90,code=sm_90 $(MORE) k.cu");
   }
 
   @Test

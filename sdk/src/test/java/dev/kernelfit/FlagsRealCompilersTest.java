@@ -95,7 +95,9 @@ class FlagsRealCompilersTest {
             + Flags.spell(targets).get("cmake"));
 
     assertThat(
-            Flags.readCompileCommands(folder.resolve("build/compile_commands.json"), toolkit)
+            Inventories.scan(
+                    folder.resolve("build/compile_commands.json"),
+                    ScanOptions.defaults().withToolkit(toolkit))
                 .binaries())
         .map(GpuBinary::targets)
         .containsExactly(targets);

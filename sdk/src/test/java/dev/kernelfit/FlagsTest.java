@@ -143,13 +143,11 @@ class FlagsTest {
   void namesToolsByValue() {
     List<Target> ptx = List.of(Target.parse("compute_80"));
 
-    assertThat(Flags.parse("hipcc a.hip").tool()).contains(BuildTool.HIPCC);
-    assertThat(Flags.parse("make").tool()).isEmpty();
-    assertThat(Flags.spellFor(BuildTool.of("CMake"), ptx))
+    assertThat(Flags.parse("hipcc --offload-arch=gfx90a a.hip").binary().buildTool())
+        .contains(BuildTool.HIPCC.id());
+
+    assertThat(Flags.spellFor(new BuildTool("CMake"), ptx))
         .contains("-DCMAKE_CUDA_ARCHITECTURES=\"80-virtual\"");
     assertThat(Flags.spellFor(BuildTool.NVHPC, ptx)).isEmpty();
-    assertThat(BuildTool.known())
-        .contains(BuildTool.of("nvcc"))
-        .doesNotContain(BuildTool.of("meson"));
   }
 }

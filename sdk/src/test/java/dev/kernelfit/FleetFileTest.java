@@ -14,8 +14,12 @@ import dev.kernelfit.core.HostOs;
 import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.Vendor;
+import java.io.IOException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
@@ -24,6 +28,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -133,6 +138,14 @@ class FleetFileTest {
     assertThat(report.warnings()).singleElement().asString().startsWith("n2: nvidia-smi");
     assertThatThrownBy(() -> Devices.parse("No devices were found"))
         .hasMessageContaining("sees no GPU");
+  }
+
+  @Test
+  void namesTheFile(@TempDir Path folder) throws IOException {
+    Path empty = Files.createFile(folder.resolve("empty.txt"));
+    assertThatThrownBy(() -> Devices.read(empty)).hasMessageStartingWith(empty + ": is empty");
+    assertThatThrownBy(() -> Devices.read(folder.resolve("none")))
+        .isInstanceOf(NoSuchFileException.class);
   }
 
   @Test

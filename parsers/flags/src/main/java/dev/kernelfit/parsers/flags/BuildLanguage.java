@@ -64,7 +64,9 @@ public enum BuildLanguage {
             MAVEN, Pattern.compile("</(argument|commandlineArgs)>"),
             CMAKE_PRESETS, Pattern.compile("\"configurePresets\""),
             MESON, Pattern.compile("(?m)^project\\(\\s*'|= *find_program\\('"),
-            CMAKE, Pattern.compile("(?im)^(cmake_minimum_required|project) ?\\("),
+            CMAKE,
+                Pattern.compile(
+                    "(?im)^(cmake_minimum_required|project|[ \\t]*+set|[ \\t]*+set_\\w*propert\\w+) ?\\("),
             GRADLE, Pattern.compile("\\bcommandLine\\b|(?m)^(tasks\\.|plugins \\{)"),
             PYTHON,
                 Pattern.compile(

@@ -12,16 +12,20 @@ import dev.kernelfit.core.Target;
 import dev.kernelfit.core.Unread;
 import dev.kernelfit.parsers.flags.buildsystems.cmake.CmakeProject;
 import dev.kernelfit.parsers.flags.buildsystems.cmake.Presets;
+import dev.kernelfit.parsers.flags.buildsystems.cmake.configured.ConfiguredFolder;
 import dev.kernelfit.parsers.flags.buildsystems.msbuild.MsbuildProject;
+import dev.kernelfit.parsers.flags.command.OptionsFiles;
 import dev.kernelfit.parsers.flags.engine.BuildText;
 import dev.kernelfit.parsers.flags.engine.ParsedSettings;
 import dev.kernelfit.parsers.flags.files.ProgramFile;
 import dev.kernelfit.parsers.flags.files.ScriptFile;
-import dev.kernelfit.parsers.flags.finder.GpuVocabulary;
 import dev.kernelfit.parsers.flags.script.Script;
 import dev.kernelfit.parsers.flags.source.Problem;
 import dev.kernelfit.parsers.flags.source.Regions;
 import dev.kernelfit.parsers.flags.source.Span;
+import dev.kernelfit.parsers.text.TextFiles;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -40,8 +44,21 @@ public record BuildReader(FlagReader flags, Map<String, String> definitions) {
     return ParsedSettings.anyOf(readParts(file, text).values());
   }
 
+  /** Lists what a build file or a configured folder builds, or throws if the path is neither. */
+  public Inventory scan(Path path) throws IOException {
+    if (ConfiguredFolder.isAt(path)) {
+      return ConfiguredFolder.read(path, flags.toolkit());
+    }
+    Path file = Files.isDirectory(path) ? path.resolve("CMakeLists.txt") : path;
+    if (Files.isDirectory(path) && !Files.exists(file)) {
+      throw new InvalidInputException(
+          "is a folder with no CMakeCache.txt and no CMakeLists.txt; name the build file");
+    }
+    return inventory(file, TextFiles.read(file));
+  }
+
   /** Lists each build that a file describes, such as its presets, and each that would fail. */
-  public Inventory inventory(Path file, String text) {
+  private Inventory inventory(Path file, String text) {
     BuildLanguage language =
         BuildLanguage.of(file)
             .orElseThrow(
@@ -114,7 +131,7 @@ public record BuildReader(FlagReader flags, Map<String, String> definitions) {
         .orElseGet(
             () ->
                 flags.read(
-                    Script.ofBuildFile(text, new GpuVocabulary(), content.definitions(), false),
+                    Script.ofBuildFile(text, content.definitions(), false),
                     text,
                     name,
                     /* guesses= */ true));
@@ -125,14 +142,21 @@ public record BuildReader(FlagReader flags, Map<String, String> definitions) {
     if (refusal.isPresent()) {
       return Map.of("", refusal.get());
     }
+    FlagReader reader =
+        file.path()
+            .map(
+                path ->
+                    new FlagReader(
+                        flags.toolkit(), OptionsFiles.ifPresent(path.resolveSibling(""))))
+            .orElse(flags);
     Map<String, ParsedSettings> parts =
         switch (language) {
           case CMAKE -> Map.of("", CmakeProject.read(file));
           case CMAKE_PRESETS -> Presets.read(file);
           case MSBUILD -> MsbuildProject.read(file);
           case PYTHON, MESON, GRADLE, MAVEN ->
-              Map.of("", new ProgramFile(file, language).read(flags));
-          case MAKE, SHELL, BAZELRC -> new ScriptFile(file, language).read(flags);
+              Map.of("", new ProgramFile(file, language).read(reader));
+          case MAKE, SHELL, BAZELRC -> new ScriptFile(file, language).read(reader);
         };
     // A preset or configuration for the host alone is no GPU build.
     Map<String, ParsedSettings> forGpus =

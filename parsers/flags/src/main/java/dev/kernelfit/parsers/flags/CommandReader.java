@@ -9,7 +9,6 @@ import dev.kernelfit.parsers.flags.command.MentionedVersions;
 import dev.kernelfit.parsers.flags.command.OptionsFileExpander;
 import dev.kernelfit.parsers.flags.command.OptionsFiles;
 import dev.kernelfit.parsers.flags.engine.ParsedSettings;
-import dev.kernelfit.parsers.flags.finder.GpuVocabulary;
 import dev.kernelfit.parsers.flags.script.Script;
 import dev.kernelfit.parsers.flags.source.Problem;
 import dev.kernelfit.parsers.flags.source.Word;
@@ -106,10 +105,7 @@ public final class CommandReader {
             .orElseGet(
                 () ->
                     reader.read(
-                        Script.ofArguments(commands, new GpuVocabulary()),
-                        text,
-                        "the command",
-                        /* guesses= */ false));
+                        Script.ofArguments(commands), text, "the command", /* guesses= */ false));
     if (settings.hasBinary() || settings.hasErrors()) {
       return Optional.of(settings.binary());
     }

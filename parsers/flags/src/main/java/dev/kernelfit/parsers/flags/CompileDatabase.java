@@ -3,53 +3,53 @@ package dev.kernelfit.parsers.flags;
 import com.google.common.base.CharMatcher;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.InvalidInputException;
+import dev.kernelfit.core.Inventory;
 import dev.kernelfit.core.Location;
 import dev.kernelfit.core.Toolkit;
+import dev.kernelfit.core.Unread;
 import dev.kernelfit.parsers.flags.command.OptionsFiles;
 import dev.kernelfit.parsers.text.TextFiles;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 
-/**
- * What the commands of a {@code compile_commands.json} build.
- *
- * @param binaries one for each source that is or may be compiled for a GPU
- * @param hasGpuSources false if there are only host commands, for which one empty binary stands
- */
-public record CompileDatabase(
-    List<GpuBinary> binaries, List<Rejected> rejected, boolean hasGpuSources) {
-  /** An entry that its compiler would refuse, or that is past a limit. */
-  public record Rejected(String name, String complaint) {}
+/** Reads a {@code compile_commands.json}. */
+public final class CompileDatabase {
+  private CompileDatabase() {}
 
-  /** Reads the file, or throws {@link InvalidInputException} if it is no list of commands. */
-  public static CompileDatabase read(Path file, Optional<Toolkit> toolkit) throws IOException {
-    List<GpuBinary> binaries = new ArrayList<>();
-    List<Rejected> rejected = new ArrayList<>();
+  /**
+   * Lists a binary for each source that is or may be compiled for a GPU, and a bad input for each
+   * entry that its compiler would refuse. With neither, one binary without GPU code stands for the
+   * file.
+   *
+   * @throws InvalidInputException if it is no list of commands
+   */
+  public static Inventory read(Path file, String name, Optional<Toolkit> toolkit)
+      throws IOException {
+    Inventory.Builder inventory = Inventory.builder(name);
     CommandReader commands = new CommandReader(toolkit);
     CompileCommand.forEach(
         new StringReader(TextFiles.read(file)),
         file.toString(),
         entry -> {
-          Location name =
-              Location.of(file.toString())
-                  .member(CharMatcher.is('/').trimLeadingFrom(entry.file()));
+          Location source =
+              Location.of(name).member(CharMatcher.is('/').trimLeadingFrom(entry.file()));
           try {
             commands
                 .read(entry, () -> optionsFiles(file, entry))
-                .ifPresent(binary -> binaries.add(binary.toBuilder().location(name).build()));
+                .ifPresent(
+                    binary -> inventory.addBinaries(binary.toBuilder().location(source).build()));
           } catch (InvalidInputException refused) {
-            rejected.add(new Rejected(name.toString(), String.valueOf(refused.getMessage())));
+            inventory.addUnread(
+                Unread.of(source, Unread.Kind.BAD_INPUT, String.valueOf(refused.getMessage())));
           }
         });
-    return binaries.isEmpty() && rejected.isEmpty()
-        ? new CompileDatabase(
-            List.of(GpuBinary.builder(Location.of(file.toString())).build()), rejected, false)
-        : new CompileDatabase(binaries, rejected, true);
+    Inventory found = inventory.build();
+    return found.binaries().isEmpty() && found.unread().isEmpty()
+        ? Inventory.of(GpuBinary.builder(Location.of(name)).build())
+        : found;
   }
 
   // The database may have been copied away from its build folder, even to another system.

@@ -4,19 +4,19 @@ import com.google.common.base.CharMatcher;
 import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.parsers.flags.buildsystems.ListSetting;
+import dev.kernelfit.parsers.flags.buildsystems.cmake.CmakeProject;
 import dev.kernelfit.parsers.flags.command.MentionedVersions;
 import dev.kernelfit.parsers.flags.command.OptionsFileExpander;
 import dev.kernelfit.parsers.flags.command.OptionsFiles;
+import dev.kernelfit.parsers.flags.engine.BuildText;
 import dev.kernelfit.parsers.flags.engine.CompileStep;
 import dev.kernelfit.parsers.flags.engine.ParsedSettings;
 import dev.kernelfit.parsers.flags.engine.TargetNames;
 import dev.kernelfit.parsers.flags.engine.ToolkitSearch;
 import dev.kernelfit.parsers.flags.finder.ArgumentBudget;
-import dev.kernelfit.parsers.flags.finder.GpuVocabulary;
 import dev.kernelfit.parsers.flags.finder.StepFinder;
 import dev.kernelfit.parsers.flags.script.Lexer;
 import dev.kernelfit.parsers.flags.script.Script;
-import dev.kernelfit.parsers.flags.script.Vocabulary;
 import dev.kernelfit.parsers.flags.source.Problem;
 import dev.kernelfit.parsers.flags.source.Word;
 import java.util.ArrayList;
@@ -24,6 +24,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * Reads text as compiler flags or build settings.
@@ -34,13 +36,14 @@ public record FlagReader(Optional<Toolkit> toolkit, OptionsFiles files) {
   /** The longest command or build file that is read. */
   private static final int MAX_CHARS = 1 << 20;
 
+  private static final Pattern CMAKE_SETTING =
+      Pattern.compile("(?im)^[ \\t>`]*+((?:set\\w*+|list) ?\\([^()]{0,2000}+\\))");
   private static final String TOO_LONG =
       "it is longer than " + MAX_CHARS + " characters, the limit for flags";
 
   private static final String TOO_MANY_CONDITIONS =
       "The targets depend on too many conditions to follow; give compile_commands.json or the"
           + " built file.";
-  private static final Vocabulary VOCABULARY = new GpuVocabulary();
 
   /** Reads a command, bare flags, or the text of a build file whose name is not known. */
   public ParsedSettings read(String text) {
@@ -145,7 +148,7 @@ public record FlagReader(Optional<Toolkit> toolkit, OptionsFiles files) {
   /** Finds the compile commands or settings in a log or prose, if it has any. */
   public static Optional<ParsedSettings> find(String text) {
     MentionedVersions versions = new MentionedVersions(text);
-    Script.Run run = Script.ofLog(text, VOCABULARY).runs().get(0);
+    Script.Run run = Script.ofLog(text).runs().get(0);
     StepFinder finder = new StepFinder(run, versions, new OptionsFileExpander(OptionsFiles.NONE));
     List<CompileStep> builds;
     try {
@@ -154,7 +157,7 @@ public record FlagReader(Optional<Toolkit> toolkit, OptionsFiles files) {
       return Optional.empty();
     }
     if (builds.isEmpty()) {
-      return Optional.empty();
+      return findCmake(text);
     }
     String name = "the " + builds.get(0).tool() + " build";
     Optional<Toolkit> toolkit = finder.toolkitInCommands().or(versions::toolkitOfCompiler);
@@ -166,5 +169,26 @@ public record FlagReader(Optional<Toolkit> toolkit, OptionsFiles files) {
             && reading.targets().isEmpty()
             && reading.problems().stream().allMatch(problem -> problem.correction().isEmpty());
     return isProse ? Optional.empty() : Optional.of(reading);
+  }
+
+  /** Reads the CMake commands that a text quotes, as if they were one file. */
+  private static Optional<ParsedSettings> findCmake(String text) {
+    if (!text.contains("_ARCH") && !text.contains("GPU_TARGETS")) {
+      return Optional.empty();
+    }
+    String quoted =
+        CMAKE_SETTING
+            .matcher(text)
+            .results()
+            .map(match -> match.group(1))
+            .collect(Collectors.joining("\n"));
+    Optional<Toolkit> toolkit = new MentionedVersions(text).toolkitOfCompiler();
+    return Optional.of(quoted)
+        .filter(any -> quoted.length() <= MAX_CHARS)
+        .map(
+            calls ->
+                CmakeProject.read(
+                    new BuildText(Optional.empty(), "the cmake build", calls, toolkit, Map.of())))
+        .filter(settings -> !settings.targets().isEmpty());
   }
 }

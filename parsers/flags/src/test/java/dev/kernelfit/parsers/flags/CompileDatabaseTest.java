@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.InvalidInputException;
+import dev.kernelfit.core.Inventory;
 import dev.kernelfit.core.Toolkit;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -41,7 +42,7 @@ class CompileDatabaseTest {
              {"file": "/src/d.hip", "command": "clang++ --offload-arch=gfx90a -x hip -c d.hip"}]
             """);
 
-    CompileDatabase scan = CompileDatabase.read(file, Optional.of(Toolkit.of(12, 4)));
+    Inventory scan = CompileDatabase.read(file, file.toString(), Optional.of(Toolkit.of(12, 4)));
 
     assertThat(scan.binaries())
         .map(GpuBinary::name, FlagsTesting::names, binary -> binary.doubt().isPresent())
@@ -50,8 +51,8 @@ class CompileDatabaseTest {
             tuple(file + "!/b c.cu", "sm_86 compute_86", false),
             tuple(file + "!/moved.cu", "", true),
             tuple(file + "!/src/d.hip", "gfx90a", false));
-    assertThat(scan.rejected())
-        .map(entry -> entry.name() + ": " + entry.complaint())
+    assertThat(scan.unread())
+        .map(entry -> entry.name() + ": " + entry.reason())
         .singleElement()
         .asString()
         .startsWith(file + "!/old.cu: nvcc fatal : Value 'sm_35' is not defined");
@@ -61,7 +62,7 @@ class CompileDatabaseTest {
   void hostCommandsAloneAreOneBinaryWithoutGpuCode() throws IOException {
     Path file = database("[{\"file\": \"a.c\", \"command\": \"cc -c a.c\"}]");
 
-    assertThat(CompileDatabase.read(file, Optional.empty()).binaries())
+    assertThat(CompileDatabase.read(file, file.toString(), Optional.empty()).binaries())
         .map(GpuBinary::containers)
         .containsExactly(List.of());
   }
@@ -81,7 +82,7 @@ class CompileDatabaseTest {
   void namesAFileThatIsNoDatabase(String json) throws IOException {
     Path file = database(json);
 
-    assertThatThrownBy(() -> CompileDatabase.read(file, Optional.empty()))
+    assertThatThrownBy(() -> CompileDatabase.read(file, file.toString(), Optional.empty()))
         .isInstanceOf(InvalidInputException.class)
         .hasMessageStartingWith(file + ": ");
   }

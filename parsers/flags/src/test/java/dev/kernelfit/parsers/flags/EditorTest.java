@@ -63,10 +63,9 @@ class EditorTest {
     assertThat(finding.isError()).isTrue();
     assertThat(at(text, finding.word().span())).isEqualTo(wrong);
     assertThatThrownBy(settings::binary).hasMessageContaining(finding.message());
-    assertThat(finding.edit(text).stream().toList())
+    assertThat(finding.edits(text))
         .isEqualTo(meant == null ? List.of() : List.of(new Edit(finding.word().span(), meant)));
-    assertThat(parse(Edit.apply(text, finding.edit(text).stream().toList())).hasBinary())
-        .isEqualTo(meant != null);
+    assertThat(parse(Edit.apply(text, finding.edits(text))).hasBinary()).isEqualTo(meant != null);
   }
 
   @Test

@@ -65,6 +65,7 @@ class FindInLogTest {
         "Device Name: Tesla P100\nPGI Compiler Option: -ta=tesla:cc60",
         "UserWarning: TORCH_CUDA_ARCH_LIST is not set",
         "I have nvcc and gcc 12 installed.",
+        "message(\"Try -arch=sm_80\")",
         "Which -arch should I use?",
         "gcc -O2 -c main.c"
       })

@@ -42,6 +42,7 @@ class FlagReaderTest {
         "F = -arch=compute_80 -code=sm_80,sm_86\n\t$(NVCC) $(F) -c $<\n\t$(NVCC) $(LIBS) $(OBJS)",
         "# needs nvcc 10.2 or later\ndpkg --arch=amd64\npython a.py -gpu 0\nCUDAARCHS=80-real;86-real",
         "80-real;86-real",
+        "set(CUDA_NVCC_FLAGS -arch=compute_80 -code=sm_80 -code=sm_86)",
         "A := -gencode arch=compute_80,code=[sm_80,sm_86] \\\n\t#-gencode arch=compute_89,code=sm_89 \\\n\t-gencode arch=compute_90,code=sm_90",
         "RUN nvcc a.cu -gencode arch=compute_80,code=sm_80 \\\n# -G \\\n -gencode arch=compute_86,code=sm_86",
         "export TORCH_CUDA_ARCH_LIST=8.0\nexport TORCH_CUDA_ARCH_LIST=\"$TORCH_CUDA_ARCH_LIST;8.6\"",

@@ -20,6 +20,8 @@ import java.util.stream.Collectors;
 
 /** What the tests of this module share. */
 final class FlagsTesting {
+  static final BuildReader ANY_TOOLKIT = builds(Optional.empty(), Map.of());
+
   private FlagsTesting() {}
 
   static List<Map<String, String>> table(String name) throws IOException {
@@ -36,6 +38,10 @@ final class FlagsTesting {
 
   static ParsedSettings parse(String text, Toolkit toolkit) {
     return new FlagReader(Optional.of(toolkit), OptionsFiles.required(Path.of(""))).read(text);
+  }
+
+  static BuildReader builds(Optional<Toolkit> toolkit, Map<String, String> definitions) {
+    return new BuildReader(new FlagReader(toolkit, OptionsFiles.NONE), definitions);
   }
 
   static List<Edit> edits(ParsedSettings settings, Fix fix) {

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.gson.Gson;
 import dev.kernelfit.core.GpuBinary;
+import dev.kernelfit.core.Inventory;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.parsers.flags.command.OptionsFiles;
 import java.io.IOException;
@@ -28,17 +29,17 @@ class WholeCommandsTest {
 
   @TempDir Path folder;
 
-  private CompileDatabase database(String source, Object command) throws IOException {
+  private Inventory database(String source, Object command) throws IOException {
     String key = command instanceof String ? "command" : "arguments";
     Path file = folder.resolve("compile_commands.json");
     Files.writeString(file, new Gson().toJson(List.of(Map.of("file", source, key, command))));
-    return CompileDatabase.read(file, Optional.of(Toolkit.of(12, 4)));
+    return CompileDatabase.read(file, file.toString(), Optional.of(Toolkit.of(12, 4)));
   }
 
   private GpuBinary entry(String source, Object command) throws IOException {
-    CompileDatabase database = database(source, command);
-    assertThat(database.rejected()).isEmpty();
-    assertThat(database.hasGpuSources()).isTrue();
+    Inventory database = database(source, command);
+    assertThat(database.unread()).isEmpty();
+    assertThat(database.binaries()).noneMatch(binary -> binary.name().endsWith(".json"));
     return database.binaries().get(0);
   }
 
@@ -112,7 +113,9 @@ class WholeCommandsTest {
     "k.cpp, clang++ @k.cpp.o.modmap -c k.cpp"
   })
   void hostCodeRaisesNoAlarm(String source, String command) throws IOException {
-    assertThat(database(source, command).hasGpuSources()).isFalse();
+    assertThat(database(source, command).binaries())
+        .singleElement()
+        .matches(binary -> binary.name().endsWith(".json") && !binary.mayHaveGpuCode());
   }
 
   @Test

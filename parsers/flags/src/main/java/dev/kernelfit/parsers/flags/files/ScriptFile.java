@@ -9,10 +9,9 @@ import dev.kernelfit.parsers.flags.command.CommandLine;
 import dev.kernelfit.parsers.flags.engine.BuildText;
 import dev.kernelfit.parsers.flags.engine.ParsedSettings;
 import dev.kernelfit.parsers.flags.engine.StepOutput;
-import dev.kernelfit.parsers.flags.finder.GpuVocabulary;
 import dev.kernelfit.parsers.flags.finder.StepFinder;
+import dev.kernelfit.parsers.flags.script.GpuVocabulary;
 import dev.kernelfit.parsers.flags.script.Script;
-import dev.kernelfit.parsers.flags.script.Vocabulary;
 import dev.kernelfit.parsers.flags.source.Problem;
 import dev.kernelfit.parsers.flags.source.Span;
 import dev.kernelfit.parsers.flags.source.Word;
@@ -38,9 +37,11 @@ public final class ScriptFile {
   private static final Pattern PRINTED_BLOCK =
       Pattern.compile(
           "(?m)^[ \\t]*+cat (?:>&2 )?<<-? ?[\"']?(\\w+)[\"']?(?: >&2)?(?:\\R.*+){0,80}?\\R\\t*+\\1$");
+  // The names of the files that run from top to bottom, as a CI service's YAML does not.
+  private static final Pattern RUNS_IN_ORDER =
+      Pattern.compile("(?i)\\.(ba|z)?sh$|(docker|container)file[^/\\\\]*$");
   private static final Pattern JOB = Pattern.compile("(?m)^ ++(?:steps|script):");
   private static final Pattern IMAGE = Pattern.compile("(?m)^[ -]*+(?:container|image):.*");
-  private static final Vocabulary VOCABULARY = new GpuVocabulary();
 
   private final BuildText file;
   private final BuildLanguage language;
@@ -62,21 +63,22 @@ public final class ScriptFile {
 
   /** Returns its settings, or those of each of several builds by their lines. */
   public Map<String, ParsedSettings> read(FlagReader reader) {
-    Script script =
-        Script.ofBuildFile(code, VOCABULARY, file.definitions(), language == BuildLanguage.MAKE);
+    Script script = Script.ofBuildFile(code, file.definitions(), language == BuildLanguage.MAKE);
     ParsedSettings settings = reader.read(script, file.text(), file.name(), /* guesses= */ false);
     List<ParsedSettings> ways = settings.ways();
     Optional<Problem> doubt = doubt(script, settings).map(found -> found.in(file, language));
     if (doubt.isPresent() || ways.size() < 2 || script.hasConditions()) {
       return Map.of(
           "",
-          doubt.map(settings::unknownSince).orElseGet(() -> file.namingLines(settings, advice())));
+          doubt
+              .map(settings::unknownSince)
+              .orElseGet(() -> file.namingLines(settings, language.advice())));
     }
     Map<String, ParsedSettings> parts = new LinkedHashMap<>();
     for (ParsedSettings way : ways) {
       parts.put(
           "line " + way.spans().get(way.spans().size() - 1).lineIn(code),
-          file.namingLines(way, advice()));
+          file.namingLines(way, language.advice()));
     }
     return parts;
   }
@@ -86,7 +88,8 @@ public final class ScriptFile {
       Span place = settings.problems().get(0).word().span();
       return Optional.of(new Doubt(place, "depends on too many conditions to follow"));
     }
-    Unfollowed text = new Unfollowed(blank(COMMENT, code), language);
+    String bare = blank(COMMENT, code).replace('\uFEFF', ' ');
+    Unfollowed text = new Unfollowed(bare, language);
     List<ParsedSettings> ways = settings.ways();
     Optional<Doubt> doubt =
         ways.isEmpty()
@@ -94,6 +97,7 @@ public final class ScriptFile {
             : condition(script, ways)
                 .or(() -> text.change(script.decisive()))
                 .or(text::computedFlags)
+                .or(() -> outOfReach(bare, script))
                 .or(() -> script.runs().stream().flatMap(ScriptFile::strayFlags).findFirst())
                 .or(() -> Doubt.about(settings))
                 .or(() -> separatePrograms(script, ways.get(ways.size() - 1)));
@@ -102,6 +106,18 @@ public final class ScriptFile {
             || settings.problems().stream().anyMatch(Problem::isUndecided)
         ? doubt
         : text.moreTargets(ways.stream().flatMap(way -> way.spans().stream()).toList());
+  }
+
+  private Optional<Doubt> outOfReach(String bare, Script script) {
+    if (language == BuildLanguage.MAKE) {
+      return Reach.conditionalGoal(bare);
+    }
+    return script.decisive().stream()
+        .filter(any -> RUNS_IN_ORDER.matcher(file.name()).find())
+        .filter(GpuVocabulary::isSetting)
+        .sorted()
+        .flatMap(setting -> Reach.missedBuild(bare, setting).stream())
+        .findFirst();
   }
 
   private static Optional<Doubt> condition(Script script, List<ParsedSettings> ways) {
@@ -131,13 +147,13 @@ public final class ScriptFile {
     boolean compiles = run.commands().stream().anyMatch(ScriptFile::compiles);
     return Stream.concat(
             run.commands().stream()
-                .filter(words -> !compiles(words) && !has(words, VOCABULARY::isCompiler)),
+                .filter(words -> !compiles(words) && !has(words, GpuVocabulary::isCompiler)),
             run.variables().stream()
                 .filter(variable -> compiles && !variable.isUsed())
                 .filter(variable -> !StepFinder.READ_BY_NVCC.contains(variable.name()))
                 .map(Script.Variable::arguments))
         .filter(words -> Unfollowed.TARGET.matcher(Joiner.on(' ').join(words)).find())
-        .flatMap(words -> words.stream().filter(word -> VOCABULARY.isFlag(word.text())))
+        .flatMap(words -> words.stream().filter(word -> GpuVocabulary.isFlag(word.text())))
         .map(flag -> new Doubt(flag.span(), Doubt.STRAY));
   }
 
@@ -153,7 +169,7 @@ public final class ScriptFile {
   private static Optional<Doubt> separatePrograms(Script script, ParsedSettings way) {
     List<StepOutput> calls =
         way.compilations()
-            .filter(each -> VOCABULARY.isCompiler(each.build().subject().text()))
+            .filter(each -> GpuVocabulary.isCompiler(each.build().subject().text()))
             .toList();
     boolean makesObjects =
         script.runs().stream()
@@ -171,9 +187,5 @@ public final class ScriptFile {
       }
     }
     return Optional.empty();
-  }
-
-  private String advice() {
-    return language.advice();
   }
 }

@@ -42,7 +42,8 @@ record Unfollowed(String code, BuildLanguage language) {
           "(?:nvcc|hipcc|NVCC\\))[^`\\n]{0,999} `(?![\\w-]+-config)[^`\\n]{1,999}`"
               + "|\\$\\([a-z-]++ [^()\\n]{0,200}-(?:gencode|arch|code)\\b");
   private static final Pattern INCLUDE_OF_MAKE =
-      Pattern.compile("(?m)^ *[-s]?include\\s(?!.*(?:\\.d\\b|DEP))|\\$\\(eval\\s");
+      Pattern.compile(
+          "(?m)^ *[-s]?include\\s(?!.*(?:\\.d\\b|DEP))|\\$\\(eval\\s|\\$[({]MAKE[)}]|^\\t.*\\bmake +-[Cf]");
   private static final Pattern INCLUDE_OF_SHELL =
       Pattern.compile("(?m)^[ \\t]*(?:source|\\.)[ \\t]+(?!\\S*activate)|\\beval\\s");
   private static final Pattern INCLUDE_OF_BAZEL = Pattern.compile("(?m)^import\\s");
@@ -127,7 +128,7 @@ record Unfollowed(String code, BuildLanguage language) {
         .map(target -> doubt(target, Doubt.STRAY));
   }
 
-  private static Doubt doubt(MatchResult match, String why) {
+  static Doubt doubt(MatchResult match, String why) {
     return new Doubt(new Span(match.start(), match.end()), why);
   }
 }

@@ -35,11 +35,11 @@ final class Branches {
   private final Deque<Conditional> open = new ArrayDeque<>();
 
   /** Follows a line's if, else or endif, and returns true if the line holds nothing more. */
-  boolean follow(Lexer.Line line) {
+  boolean follow(List<Word> line) {
     // Docker and YAML put a word of their own before a shell's line.
     List<Word> words =
-        line.words().stream().dropWhile(word -> BEFORE_A_LINE.contains(word.text())).toList();
-    String keyword = !line.call().isEmpty() || words.isEmpty() ? line.call() : words.get(0).text();
+        line.stream().dropWhile(word -> BEFORE_A_LINE.contains(word.text())).toList();
+    String keyword = words.isEmpty() ? "" : words.get(0).text();
     switch (keyword) {
       case "if", "ifeq", "ifneq", "ifdef", "ifndef", "case" -> {
         if (open.size() < MAX_NESTING) {
@@ -52,7 +52,7 @@ final class Branches {
       case "else", "else:" -> {
         boolean isElseIf = words.size() > 1 && words.get(1).text().startsWith("if");
         nextBranch(!isElseIf);
-        return isElseIf || !line.call().isEmpty();
+        return isElseIf;
       }
       case "endif", "fi", "esac" -> open.poll();
       default -> {

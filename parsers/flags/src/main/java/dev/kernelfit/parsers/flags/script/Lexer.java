@@ -4,29 +4,25 @@ import dev.kernelfit.core.tasks.Cancellation;
 import dev.kernelfit.parsers.flags.source.Word;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Splits text into lines of words, as a shell or CMake would. It accepts anything: a quote that is
- * never closed is dropped, and a backslash that escapes nothing is part of a Windows path.
+ * Splits text into lines of words, as a shell would. It accepts anything: a quote that is never
+ * closed is dropped, and a backslash that escapes nothing is part of a Windows path.
  */
 public final class Lexer {
-  /** One shell command or CMake call. {@code call} is the CMake command's name, or empty. */
-  record Line(String call, List<Word> words) {}
 
-  private static final Pattern CMAKE_CALL =
-      Pattern.compile(
-          "(set|unset|list|string|set_property|set_target_properties|if|elseif|else|endif|message"
-              + "|option|project|add_\\w{1,30}|target_\\w{1,30})[ \\t]{0,9}\\(",
-          Pattern.CASE_INSENSITIVE);
   // A line that begins with an option continues the one above, whose backslash a paste lost.
   private static final Pattern LEADING_OPTION = Pattern.compile("\\n?[ \\t>]{0,200}--?[A-Za-z]");
   private static final Pattern LINE_END = Pattern.compile("[ \\t]{0,80}(\\r\\n?|\\n)");
+  private static final Pattern ENDS_IN_TARGET =
+      Pattern.compile("([-\\w,=]{0,80}=)?(sm_|compute_|gfx|cc)\\w{1,9}");
+  // CMake's command that only prints, which a log may quote.
+  private static final String MESSAGE = "message(";
   private static final Set<String> DOCKER = Set.of("RUN", "ENV", "ARG");
   private static final char ESCAPE = 0x1b;
   private static final Pattern COLOUR_CODE = Pattern.compile("\\e\\[[\\d;]{0,20}[mK]");
@@ -37,7 +33,7 @@ public final class Lexer {
 
   private final String source;
   private int at;
-  private boolean inCall;
+
   private boolean lineEnded;
 
   Lexer(String source) {
@@ -63,7 +59,6 @@ public final class Lexer {
       boolean goesOn =
           !line.isEmpty()
               && (CONTINUATION.indexOf(line.charAt(line.length() - 1)) >= 0
-                  || CMAKE_CALL.matcher(line).lookingAt()
                   || matcher(LEADING_OPTION, end + 1).lookingAt());
       if (goesOn || mayMatter.test(line)) {
         return;
@@ -74,47 +69,37 @@ public final class Lexer {
 
   /** Returns every word of a text, such as an options file. */
   public static List<Word> words(String text) {
-    Lexer lexer = new Lexer(text);
     List<Word> words = new ArrayList<>();
-    for (Optional<Line> line = lexer.next(); line.isPresent(); line = lexer.next()) {
-      words.addAll(line.get().words());
-    }
+    new Lexer(text).forEachCommand(words::addAll);
     return words;
   }
 
-  Optional<Line> next() {
-    while (isBlank(peek(0))) {
-      at++;
-    }
-    if (at >= source.length()) {
-      return Optional.empty();
-    }
-    Matcher call = matcher(CMAKE_CALL, at);
-    inCall = call.lookingAt();
-    String name = inCall ? call.group(1).toLowerCase(Locale.ROOT) : "";
-    at = inCall ? call.end() : at;
-    List<Word> words = new ArrayList<>();
-    lineEnded = false;
-    while (at < source.length() && !lineEnded && words.size() < MAX_WORDS_PER_LINE) {
-      Cancellation.stopIfInterrupted();
-      if (!skipBetweenWords(words)) {
-        readWord(words);
+  void forEachCommand(Consumer<List<Word>> action) {
+    while (at < source.length()) {
+      List<Word> words = new ArrayList<>();
+      lineEnded = false;
+      while (at < source.length() && !lineEnded && words.size() < MAX_WORDS_PER_LINE) {
+        Cancellation.stopIfInterrupted();
+        if (!skipBetweenWords(words)) {
+          readWord(words);
+        }
       }
+      action.accept(words);
     }
-    return Optional.of(new Line(name, words));
   }
 
   private boolean skipBetweenWords(List<Word> words) {
     char c = peek(0);
     if (isNewline(c)) {
       at++;
-      lineEnded = inCall ? startsCall() : !matcher(LEADING_OPTION, at).lookingAt();
+      lineEnded = !matcher(LEADING_OPTION, at).lookingAt();
     } else if (isBlank(c) || c == '>') {
       at++;
     } else if (c == ESCAPE) {
       Matcher colour = matcher(COLOUR_CODE, at);
       at = colour.lookingAt() ? colour.end() : at + 1;
-    } else if (c == '#') {
+    } else if (c == '#'
+        || (words.isEmpty() && source.regionMatches(true, at, MESSAGE, 0, MESSAGE.length()))) {
       skipComment(words);
     } else if (c == '\\' || c == '^' || c == '`') {
       if (!skipContinuation()) {
@@ -123,7 +108,7 @@ public final class Lexer {
         }
         at++;
       }
-    } else if (inCall ? c == ')' : c == '|' || c == ';' || (c == '&' && peek(1) == '&')) {
+    } else if (c == '|' || c == ';' || (c == '&' && peek(1) == '&')) {
       at += c == '&' ? 2 : 1;
       lineEnded = true;
     } else {
@@ -132,24 +117,11 @@ public final class Lexer {
     return true;
   }
 
-  // A call that was left open while typing ends where the next one starts.
-  private boolean startsCall() {
-    int start = at;
-    while (start < source.length() && " \t".indexOf(source.charAt(start)) >= 0) {
-      start++;
-    }
-    return matcher(CMAKE_CALL, start).lookingAt();
-  }
-
   private void skipComment(List<Word> words) {
-    if (source.startsWith("#[[", at)) {
-      int close = source.indexOf("]]", at);
-      at = close < 0 ? source.length() : close + 2;
-      return;
-    }
+
     // Make continues a comment that ends in a backslash, and no shell would run the options below
     // it. Only Docker takes a comment out of the middle of a command.
-    boolean mayContinue = !inCall && (words.isEmpty() || !DOCKER.contains(words.get(0).text()));
+    boolean mayContinue = words.isEmpty() || !DOCKER.contains(words.get(0).text());
     while (at < source.length() && !isNewline(peek(0))) {
       at = mayContinue && peek(0) == '\\' ? pastBackslashInComment() : at + 1;
     }
@@ -197,13 +169,14 @@ public final class Lexer {
   private boolean endsWord(CharSequence word) {
     char c = peek(0);
     char last = word.isEmpty() ? ' ' : word.charAt(word.length() - 1);
-    if (word.isEmpty() && !isBlank(c) && !(inCall && c == ')')) {
+    if (word.isEmpty() && !isBlank(c)) {
       return false;
     }
     return switch (c) {
       case ESCAPE -> true;
-      case ')' -> inCall;
-      case ';' -> !inCall && (isBlank(peek(1)) || peek(1) == ';' || at + 1 == source.length());
+      case ')' -> ENDS_IN_TARGET.matcher(word).matches();
+
+      case ';' -> isBlank(peek(1)) || peek(1) == ';' || at + 1 == source.length();
       case '`' -> last != '=' && last != '_';
       case '\\' -> matcher(LINE_END, at + 1).lookingAt();
       // The first element of a Python or JSON list, unlike nvcc's code=["sm_80"].
@@ -228,7 +201,7 @@ public final class Lexer {
   }
 
   private boolean closesElement(char c) {
-    return c == ',' || c == ']' || c == '}' || (c == ')' && !inCall);
+    return c == ',' || c == ']' || c == '}' || c == ')';
   }
 
   private boolean opensQuote(char c) {
@@ -260,7 +233,7 @@ public final class Lexer {
       } else if (c == '\\') {
         Matcher end = matcher(LINE_END, i + 1);
         i = end.lookingAt() ? end.end() - 1 : isDouble ? i + 1 : i;
-      } else if (isNewline(c) && (!inCall || source.charAt(i - 1) == ')')) {
+      } else if (isNewline(c)) {
         break;
       }
     }

@@ -12,8 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
-import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /**
@@ -30,7 +28,7 @@ public record Script(
   /**
    * The commands and variables of one way through a text, with variables expanded.
    *
-   * @param variables the last value of each variable, then each target's property
+   * @param variables the last value of each variable
    */
   public record Run(List<List<Word>> commands, List<Variable> variables) {}
 
@@ -56,7 +54,7 @@ public record Script(
    * @param definitionsWin whether the text's own assignments to them are ignored, as in Make
    */
   public static Script ofBuildFile(
-      String text, Vocabulary vocabulary, Map<String, Word> definitions, boolean definitionsWin) {
+      String text, Map<String, Word> definitions, boolean definitionsWin) {
     Branches branches = new Branches();
     definitions.forEach(
         (name, value) ->
@@ -67,21 +65,20 @@ public record Script(
                     value.text().startsWith("-")
                         ? value.pieces(CharMatcher.whitespace())
                         : List.of(value))));
-    forEachLine(
-        new Lexer(text),
-        line -> {
-          if (!branches.follow(line)) {
-            statements(line, vocabulary::withoutPrinting, vocabulary).stream()
-                .filter(each -> !(definitionsWin && definitions.containsKey(each.name())))
-                .forEach(branches::add);
-          }
-        });
+    new Lexer(text)
+        .forEachCommand(
+            line -> {
+              if (!branches.follow(line)) {
+                ShellLines.read(MessageFilter.BUILD_FILE.apply(line)).stream()
+                    .filter(each -> !(definitionsWin && definitions.containsKey(each.name())))
+                    .forEach(branches::add);
+              }
+            });
     List<Statement> all = branches.all();
-    Set<String> decisive = decisiveVariables(all, vocabulary);
+    Set<String> decisive = decisiveVariables(all);
     Optional<List<List<Statement>>> paths =
         branches.paths(
-            statement ->
-                decisive.contains(statement.name()) || carries(statement, decisive, vocabulary));
+            statement -> decisive.contains(statement.name()) || carries(statement, decisive));
     Optional<List<List<Statement>>> ways =
         paths
             .map(
@@ -100,10 +97,10 @@ public record Script(
   }
 
   /** Takes programs' arguments as they are, but for what a launcher such as env sets before one. */
-  public static Script ofArguments(List<List<Word>> commands, Vocabulary vocabulary) {
+  public static Script ofArguments(List<List<Word>> commands) {
     Map<Boolean, List<Statement>> byKind =
         commands.stream()
-            .flatMap(arguments -> ShellLines.read(arguments, vocabulary).stream())
+            .flatMap(arguments -> ShellLines.read(arguments).stream())
             .collect(Collectors.partitioningBy(each -> each.kind() == Statement.Kind.COMMAND));
     Run run =
         new Run(
@@ -137,11 +134,11 @@ public record Script(
   }
 
   /** Reads a log or prose, which has no conditionals, and keeps its last lines that matter. */
-  public static Script ofLog(String text, Vocabulary vocabulary) {
+  public static Script ofLog(String text) {
     // A build log has thousands of commands, so it is read from ever further before its end.
     for (long tail = FIRST_TAIL_CHARS; ; tail *= TAIL_GROWTH) {
       int start = tail < text.length() ? text.lastIndexOf('\n', text.length() - (int) tail) + 1 : 0;
-      List<Statement> kept = lastStatements(new Lexer(text, start), vocabulary);
+      List<Statement> kept = lastStatements(new Lexer(text, start));
       // The first statement may have lost its beginning, so one more than is needed is read.
       if (start == 0 || kept.size() > MAX_STATEMENTS_OF_A_LOG) {
         int surplus = Math.max(0, kept.size() - MAX_STATEMENTS_OF_A_LOG);
@@ -150,21 +147,18 @@ public record Script(
     }
   }
 
-  private static List<Statement> lastStatements(Lexer lexer, Vocabulary vocabulary) {
+  private static List<Statement> lastStatements(Lexer lexer) {
     Queue<Statement> kept = EvictingQueue.create(MAX_STATEMENTS_OF_A_LOG + 1);
-    forEachLine(
-        lexer,
+    lexer.forEachCommand(
         line -> {
-          List<Word> words = line.words().stream().map(Script::withoutPunctuation).toList();
-          for (Statement statement :
-              statements(
-                  new Lexer.Line(line.call(), words), vocabulary::withoutMessages, vocabulary)) {
-            if (carries(statement, Set.of(), vocabulary)
-                || statement.words().stream().map(Word::text).anyMatch(vocabulary::isCompiler)) {
+          List<Word> words = line.stream().map(Script::withoutPunctuation).toList();
+          for (Statement statement : ShellLines.read(MessageFilter.LOG.apply(words))) {
+            if (carries(statement, Set.of())
+                || statement.words().stream().map(Word::text).anyMatch(GpuVocabulary::isCompiler)) {
               kept.add(statement);
             }
           }
-          lexer.skipLines(vocabulary::mayMatter);
+          lexer.skipLines(GpuVocabulary::mayMatter);
         });
     return List.copyOf(kept);
   }
@@ -173,22 +167,8 @@ public record Script(
     return word.isOpaque() ? word : word.trimmed(PROSE_PUNCTUATION);
   }
 
-  private static void forEachLine(Lexer lexer, Consumer<Lexer.Line> action) {
-    for (Optional<Lexer.Line> line = lexer.next(); line.isPresent(); line = lexer.next()) {
-      Cancellation.stopIfInterrupted();
-      action.accept(line.get());
-    }
-  }
-
-  private static List<Statement> statements(
-      Lexer.Line line, UnaryOperator<List<Word>> filter, Vocabulary vocabulary) {
-    return line.call().isEmpty()
-        ? ShellLines.read(filter.apply(line.words()), vocabulary)
-        : CmakeCalls.read(line, vocabulary);
-  }
-
   /** Returns the variables that hold GPU flags, or that a setting or a flag is made from. */
-  private static Set<String> decisiveVariables(List<Statement> all, Vocabulary vocabulary) {
+  private static Set<String> decisiveVariables(List<Statement> all) {
     Set<String> holders = new HashSet<>();
     Set<String> parts = new HashSet<>();
     int known = -1;
@@ -196,13 +176,13 @@ public record Script(
       known = holders.size() + parts.size();
       for (Statement statement : all) {
         String name = statement.name();
-        if (!name.isEmpty() && carries(statement, holders, vocabulary)) {
+        if (!name.isEmpty() && carries(statement, holders)) {
           holders.add(name);
         }
-        boolean isValue = vocabulary.isSetting(name) || parts.contains(name);
+        boolean isValue = GpuVocabulary.isSetting(name) || parts.contains(name);
         boolean followsFlag = false;
         for (Word word : statement.words()) {
-          boolean isFlag = hasFlag(word, vocabulary);
+          boolean isFlag = hasFlag(word);
           if (isValue || isFlag || followsFlag) {
             parts.addAll(Variables.namesIn(word));
           }
@@ -214,33 +194,30 @@ public record Script(
     return holders;
   }
 
-  private static boolean carries(Statement statement, Set<String> holders, Vocabulary vocabulary) {
-    return vocabulary.isSetting(statement.name())
+  private static boolean carries(Statement statement, Set<String> holders) {
+    return GpuVocabulary.isSetting(statement.name())
         || statement.words().stream()
             .anyMatch(
                 word ->
-                    hasFlag(word, vocabulary)
-                        || Variables.namesIn(word).stream().anyMatch(holders::contains));
+                    hasFlag(word) || Variables.namesIn(word).stream().anyMatch(holders::contains));
   }
 
-  private static boolean hasFlag(Word word, Vocabulary vocabulary) {
+  private static boolean hasFlag(Word word) {
     Cancellation.stopIfInterrupted();
     return BETWEEN_FLAGS.matchesNoneOf(word.text())
-        ? vocabulary.isFlag(word.text())
-        : word.pieces(BETWEEN_FLAGS).stream().map(Word::text).anyMatch(vocabulary::isFlag);
+        ? GpuVocabulary.isFlag(word.text())
+        : word.pieces(BETWEEN_FLAGS).stream().map(Word::text).anyMatch(GpuVocabulary::isFlag);
   }
 
   private static Run run(List<Statement> statements) {
     Variables variables = new Variables();
     List<List<Word>> commands = new ArrayList<>();
-    List<Variable> properties = new ArrayList<>();
+
     for (Statement statement : statements) {
-      switch (statement.kind()) {
-        case COMMAND -> commands.add(variables.expand(statement.words()));
-        case PROPERTY ->
-            properties.add(
-                new Variable(statement.name(), variables.expand(statement.words()), false));
-        default -> variables.assign(statement);
+      if (statement.kind() == Statement.Kind.COMMAND) {
+        commands.add(variables.expand(statement.words()));
+      } else {
+        variables.assign(statement);
       }
     }
     // Make expands a recipe after it has read the whole file.
@@ -249,7 +226,7 @@ public record Script(
     variables
         .finalValues()
         .forEach((name, value) -> all.add(new Variable(name, value, variables.isUsed(name))));
-    all.addAll(properties);
+
     return new Run(commands, all);
   }
 

@@ -31,17 +31,15 @@ final class ShellLines {
   private static final Set<String> DECLARING =
       Set.of("export", "override", "ENV", "ARG", "set", "setenv", "local", "readonly");
 
-  private final Vocabulary vocabulary;
   private final List<Word> words;
   private final List<Statement> statements = new ArrayList<>();
 
-  private ShellLines(List<Word> words, Vocabulary vocabulary) {
+  private ShellLines(List<Word> words) {
     this.words = words;
-    this.vocabulary = vocabulary;
   }
 
-  static List<Statement> read(List<Word> line, Vocabulary vocabulary) {
-    return new ShellLines(line, vocabulary).read(/* isNested= */ false);
+  static List<Statement> read(List<Word> line) {
+    return new ShellLines(line).read(/* isNested= */ false);
   }
 
   private List<Statement> read(boolean isNested) {
@@ -52,7 +50,7 @@ final class ShellLines {
       Cancellation.stopIfInterrupted();
       int next = inCompiler ? i : readAssignment(i);
       if (next == i) {
-        inCompiler |= vocabulary.isCompiler(word.text());
+        inCompiler |= GpuVocabulary.isCompiler(word.text());
         command.add(word);
         next++;
       }
@@ -70,12 +68,12 @@ final class ShellLines {
   /** Finds the setting in {@code CMAKE_ARGS="-DA=on -DCMAKE_CUDA_ARCHITECTURES=86"}. */
   private void readSettingsInside(Word word) {
     List<Word> pieces = word.pieces(CharMatcher.whitespace());
-    if (!statements.isEmpty() && vocabulary.isSetting(last().name()) && !word.isQuoted()) {
+    if (!statements.isEmpty() && GpuVocabulary.isSetting(last().name()) && !word.isQuoted()) {
       return;
     }
-    new ShellLines(pieces, vocabulary)
+    new ShellLines(pieces)
         .read(/* isNested= */ true).stream()
-            .filter(inner -> vocabulary.isSetting(inner.name()))
+            .filter(inner -> GpuVocabulary.isSetting(inner.name()))
             .forEach(statements::add);
   }
 
@@ -90,7 +88,7 @@ final class ShellLines {
       return index;
     }
     Head head = found.get();
-    boolean isSetting = vocabulary.isSetting(head.name());
+    boolean isSetting = GpuVocabulary.isSetting(head.name());
     int end = isSetting ? endOfList(head) : head.takesLine() ? words.size() : head.next();
     List<Word> value = new ArrayList<>(words.subList(head.next(), end));
     if (head.first().length() > 0 || value.isEmpty()) {
@@ -115,11 +113,11 @@ final class ShellLines {
   private Optional<Head> head(int index) {
     Word word = words.get(index);
     Matcher match = NAME.matcher(word.text());
-    if (!match.lookingAt() || vocabulary.isFlag(word.text())) {
+    if (!match.lookingAt() || GpuVocabulary.isFlag(word.text())) {
       return Optional.empty();
     }
     String name = match.group(2);
-    boolean isSetting = vocabulary.isSetting(name);
+    boolean isSetting = GpuVocabulary.isSetting(name);
     boolean isDeclared = index > 0 && DECLARING.contains(words.get(index - 1).text());
     boolean leads = match.group(1) == null && (index == 0 || isDeclared);
     int next = index + 1;
@@ -163,7 +161,7 @@ final class ShellLines {
     Matcher match = NAME.matcher(word.text());
     if (match.lookingAt()
         && match.group(3) != null
-        && vocabulary.isSetting(match.group(2))
+        && GpuVocabulary.isSetting(match.group(2))
         && CharMatcher.whitespace().matchesNoneOf(word.text())) {
       statements.add(
           new Statement(Kind.PASS_TO_BUILD, match.group(2), List.of(word.slice(match.end()))));
@@ -177,7 +175,7 @@ final class ShellLines {
     }
     String following = words.get(next).text();
     return following.startsWith("-")
-        || vocabulary.isFlag(following)
+        || GpuVocabulary.isFlag(following)
         || (following.startsWith("$(") && (first.length() == 0 || first.text().matches("[-$].*")));
   }
 }

@@ -8,12 +8,10 @@ record Statement(Kind kind, String name, List<Word> words) {
   enum Kind {
     COMMAND,
     SET,
-    /** Sets a list of architectures outside CMake, for whatever is built next. */
+    /** Sets a list of architectures for whatever is built next. */
     PASS_TO_BUILD,
     SET_IF_ABSENT,
-    APPEND,
-    /** Sets a property of one CMake target, which leaves other targets' alone. */
-    PROPERTY
+    APPEND
   }
 
   static Statement command(List<Word> words) {

@@ -75,11 +75,12 @@ public record Problem(
     return isError() ? new Problem(word, Level.WARNING, message, correction, cure) : this;
   }
 
-  /** Returns the correction as an edit, unless the word is not written out in the source. */
-  public Optional<Edit> edit(String source) {
+  /** Returns the correction, if the word is written out in the source, and otherwise the cure. */
+  public List<Edit> edits(String source) {
     Span span = word.span();
     return correction
         .filter(text -> source.substring(span.start(), span.end()).equals(word.text()))
-        .map(text -> new Edit(span, text));
+        .map(text -> List.of(new Edit(span, text)))
+        .orElse(cure);
   }
 }

@@ -55,12 +55,12 @@ public final class Presets {
     Map<String, ParsedSettings> parts = new LinkedHashMap<>();
     Sources sources = new Sources(file.path(), file.text(), /* isPresets= */ true);
     try {
-      reader.add(file.text(), file.path(), true);
+      reader.add(file.text(), file.path(), /* isBuffer= */ true, /* isJudged= */ true);
       Optional<Path> shared =
           file.path().map(path -> path.resolveSibling("CMakePresets.json")).filter(Files::exists);
       if (shared.isPresent()
           && Ascii.toLowerCase(String.valueOf(file.path().get().getFileName())).contains("user")) {
-        reader.include(shared.get());
+        reader.include(shared.get(), /* isJudged= */ false);
       }
       boolean showsAny = reader.presets.values().stream().anyMatch(Preset::isShown);
       for (Map.Entry<String, Preset> preset : reader.presets.entrySet()) {
@@ -98,14 +98,15 @@ public final class Presets {
     return parts.isEmpty() ? Map.of("", file.withoutSettings()) : parts;
   }
 
-  private void include(Path path) throws IOException {
+  private void include(Path path, boolean isJudged) throws IOException {
     if (included.add(path.toAbsolutePath().normalize())) {
       Preconditions.checkState(included.size() <= MAX_FILES && Files.isRegularFile(path));
-      add(TextFiles.read(path), Optional.of(path), false);
+      add(TextFiles.read(path), Optional.of(path), /* isBuffer= */ false, isJudged);
     }
   }
 
-  private void add(String json, Optional<Path> path, boolean isBuffer) throws IOException {
+  private void add(String json, Optional<Path> path, boolean isBuffer, boolean isJudged)
+      throws IOException {
     JsonObject root = JsonParser.parseString(json).getAsJsonObject();
     for (JsonElement element : list(root, "configurePresets")) {
       JsonObject preset = element.getAsJsonObject();
@@ -126,7 +127,7 @@ public final class Presets {
               .put("CMAKE_TOOLCHAIN_FILE", word(section.getKey(), section.getValue(), isBuffer));
         }
       }
-      boolean isShown = isBuffer && !(preset.has("hidden") && preset.get("hidden").getAsBoolean());
+      boolean isShown = isJudged && !(preset.has("hidden") && preset.get("hidden").getAsBoolean());
       presets.putIfAbsent(
           preset.get("name").getAsString(),
           new Preset(
@@ -142,7 +143,8 @@ public final class Presets {
           path.orElseThrow(
                   () ->
                       new InvalidInputException("it includes a file that is not part of the text"))
-              .resolveSibling(name.getAsString()));
+              .resolveSibling(name.getAsString()),
+          isJudged);
     }
   }
 

@@ -1,4 +1,4 @@
-package dev.kernelfit;
+package dev.kernelfit.parsers.devices.reports;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -8,7 +8,6 @@ import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.parsers.text.TextFiles;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
@@ -23,7 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class DeviceBadInputTest {
+class BadInputTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -42,49 +41,42 @@ class DeviceBadInputTest {
         "Device 0: \"USB keyboard\""
       })
   void otherTextIsToldWhatWeRead(String text) {
-    assertThat(DeviceFixtures.find(text)).isEmpty();
-    assertThatThrownBy(() -> Devices.report(text))
+    assertThat(DeviceReports.find(text)).isEmpty();
+    assertThatThrownBy(() -> Fixtures.report(text))
         .isInstanceOf(InvalidInputException.class)
         .hasMessageContainingAll("is not a device report", "nvidia-smi", "rocminfo", "lspci")
         .hasMessageNotContaining("\n");
   }
 
   @Test
-  void namesTheFile(@TempDir Path folder) throws IOException {
-    Path empty = Files.createFile(folder.resolve("empty.txt"));
-    assertThatThrownBy(() -> Devices.read(empty)).hasMessageStartingWith(empty + ": is empty");
-    assertThatThrownBy(() -> Devices.read(folder.resolve("none")))
-        .isInstanceOf(NoSuchFileException.class);
-  }
-
-  @Test
   void xmlEntitiesAreNotLoaded(@TempDir Path folder) throws IOException {
     Path other = Files.writeString(folder.resolve("other.txt"), "Tesla K80");
-    DeviceReport report =
-        Devices.report(
+    Reading report =
+        Fixtures.report(
             "<!DOCTYPE nvidia_smi_log [<!ENTITY e SYSTEM \""
                 + other.toUri()
                 + "\">]><nvidia_smi_log>"
                 + "<gpu><product_name>Tesla T4</product_name></gpu>"
                 + "<gpu><product_name>&e;</product_name></gpu></nvidia_smi_log>");
-    assertThat(report.devices()).extracting(Device::name).containsExactly("Tesla T4");
-    assertThat(report.warnings()).anyMatch(warning -> warning.contains("damaged"));
+    assertThat(report.fleet().devices()).extracting(Device::name).containsExactly("Tesla T4");
+    assertThat(Fixtures.failures(report))
+        .anyMatch(failure -> failure.explanation().contains("damaged"));
   }
 
   @Test
   void refusesInputPastTheLimits() {
-    assertThatThrownBy(() -> Devices.report(" ".repeat(TextFiles.MAX_BYTES + 1)))
+    assertThatThrownBy(() -> Fixtures.report(" ".repeat(TextFiles.MAX_BYTES + 1)))
         .hasMessageContaining("32 MiB");
-    assertThatThrownBy(() -> Devices.report("Device:T4, 1 MHz clock ".repeat(100_001)))
+    assertThatThrownBy(() -> Fixtures.report("Device:T4, 1 MHz clock ".repeat(100_001)))
         .hasMessageContaining("100000 GPUs");
   }
 
   @Test
   void stopsOnInterrupt() {
-    String text = DeviceFixtures.text("smi-table.txt");
+    String text = Fixtures.text("smi-table.txt");
     Thread.currentThread().interrupt();
     try {
-      assertThatThrownBy(() -> Devices.report(text)).isInstanceOf(CancellationException.class);
+      assertThatThrownBy(() -> Fixtures.report(text)).isInstanceOf(CancellationException.class);
     } finally {
       assertThat(Thread.interrupted()).isTrue();
     }
@@ -102,8 +94,12 @@ class DeviceBadInputTest {
       damaged.replace(at, at + random.nextInt(random.nextBoolean() ? 3 : 200), junk);
     }
     try {
-      DeviceReport report = Devices.report(damaged);
-      assertThat(report.cause().isPresent()).isEqualTo(report.devices().isEmpty());
+      Reading report = Fixtures.report(damaged);
+      assertThat(
+              report.fleet().devices().size()
+                  + Fixtures.failures(report).size()
+                  + report.fleet().unread().size())
+          .isPositive();
     } catch (InvalidInputException e) {
       assertThat(e).hasMessageStartingWith("the text: ").hasMessageNotContaining("\n");
     }
@@ -111,6 +107,6 @@ class DeviceBadInputTest {
 
   @Provide
   Arbitrary<String> fixtures() throws IOException {
-    return Arbitraries.of(DeviceFixtures.names().stream().map(DeviceFixtures::text).toList());
+    return Arbitraries.of(Fixtures.names().stream().map(Fixtures::text).toList());
   }
 }

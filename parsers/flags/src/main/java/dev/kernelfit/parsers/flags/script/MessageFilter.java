@@ -1,8 +1,9 @@
-package dev.kernelfit.parsers.flags.finder;
+package dev.kernelfit.parsers.flags.script;
+
+import static dev.kernelfit.parsers.flags.script.GpuVocabulary.isCompiler;
 
 import com.google.common.base.CharMatcher;
 import dev.kernelfit.core.tasks.Cancellation;
-import dev.kernelfit.parsers.flags.compilers.CompilerFamily;
 import dev.kernelfit.parsers.flags.source.Word;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,9 +72,5 @@ enum MessageFilter {
 
   private static boolean isOption(String word) {
     return word.startsWith("-") && CharMatcher.is('-').negate().matchesAnyOf(word);
-  }
-
-  private static boolean isCompiler(String word) {
-    return CompilerFamily.named(word).isPresent();
   }
 }

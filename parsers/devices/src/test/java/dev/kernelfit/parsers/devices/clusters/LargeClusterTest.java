@@ -1,8 +1,9 @@
-package dev.kernelfit;
+package dev.kernelfit.parsers.devices.clusters;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kernelfit.core.Fleet;
+import dev.kernelfit.parsers.devices.fleet.FleetSources;
 import dev.kernelfit.testing.Run;
 import java.io.File;
 import java.io.IOException;
@@ -26,7 +27,7 @@ final class LargeClusterTest {
 
   /** Runs in the small heap. */
   public static void main(String[] arguments) {
-    Fleet fleet = Fleets.resolve(List.of(arguments), Path.of(""));
+    Fleet fleet = FleetSources.resolveAll(List.of(arguments), Path.of(""));
     System.out.print(
         List.of(
             fleet.machines().size(),

@@ -1,4 +1,4 @@
-package dev.kernelfit;
+package dev.kernelfit.parsers.devices.names;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -13,6 +13,7 @@ import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.RocmVersion;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.Vendor;
+import dev.kernelfit.parsers.devices.fleet.FleetSources;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class DeviceDescriptionsTest {
   @Test
   void takesANameWithWhatIsKnownOfItsMachine() {
-    assertThat(Devices.of(" Tesla T4 @ 535.104.05@cuda:12.2@Linux-x86-64"))
+    assertThat(DeviceDescriptions.parse(" Tesla T4 @ 535.104.05@cuda:12.2@Linux-x86-64"))
         .isEqualTo(
             Device.builder("Tesla T4", Vendor.NVIDIA)
                 .addArchitectures(ComputeCapability.of(7, 5))
@@ -34,7 +35,8 @@ class DeviceDescriptionsTest {
                 .os(HostOs.LINUX)
                 .cpu(HostCpu.X86_64)
                 .build());
-    assertThat(Devices.of("gfx90a:xnack-@rocm6.2").rocm()).contains(RocmVersion.of(6, 2));
+    assertThat(DeviceDescriptions.parse("gfx90a:xnack-@rocm6.2").rocm())
+        .contains(RocmVersion.of(6, 2));
   }
 
   @ParameterizedTest
@@ -49,15 +51,16 @@ class DeviceDescriptionsTest {
     "gfx90a:xnack-, gfx90a:xnack-"
   })
   void takesAnArchitecture(String typed, String architecture) {
-    assertThat(Devices.of(typed)).isEqualTo(Device.of(Architecture.parse(architecture)));
+    assertThat(DeviceDescriptions.parse(typed))
+        .isEqualTo(Device.of(Architecture.parse(architecture)));
   }
 
   @Test
   void onlyANameImpliesAHost() {
-    assertThat(Devices.of("Jetson Orin Nano").cpu()).contains(HostCpu.AARCH64);
-    assertThat(Devices.of("GH200").os()).contains(HostOs.LINUX);
-    assertThat(Devices.of("8.7").cpu()).isEmpty();
-    assertThat(Devices.of("T4@535.104.05").os()).isEmpty();
+    assertThat(DeviceDescriptions.parse("Jetson Orin Nano").cpu()).contains(HostCpu.AARCH64);
+    assertThat(DeviceDescriptions.parse("GH200").os()).contains(HostOs.LINUX);
+    assertThat(DeviceDescriptions.parse("8.7").cpu()).isEmpty();
+    assertThat(DeviceDescriptions.parse("T4@535.104.05").os()).isEmpty();
   }
 
   @ParameterizedTest
@@ -74,7 +77,7 @@ class DeviceDescriptionsTest {
     "T4@cuda10.7, there is no CUDA 10.7"
   })
   void saysWhatIsWrong(String typed, String message) {
-    assertThatThrownBy(() -> Devices.of(typed))
+    assertThatThrownBy(() -> DeviceDescriptions.parse(typed))
         .isInstanceOf(InvalidInputException.class)
         .hasMessageContaining(message);
   }
@@ -82,14 +85,16 @@ class DeviceDescriptionsTest {
   @Test
   void anArgumentIsAFileIfThereIsOne(@TempDir Path folder) throws IOException {
     Files.writeString(folder.resolve("A100"), "GPU 0: NVIDIA L4 (UUID: GPU-1)");
-    assertThat(Devices.resolve("A100", folder).devices().get(0).name()).isEqualTo("NVIDIA L4");
-    assertThat(Devices.resolve("T4@linux/arm64", folder).devices())
-        .containsExactly(Devices.of("T4@linux-aarch64"));
+    assertThat(FleetSources.resolve("A100", folder).fleet().devices().get(0).name())
+        .isEqualTo("NVIDIA L4");
+    assertThat(FleetSources.resolve("T4@linux/arm64", folder).fleet().devices())
+        .containsExactly(DeviceDescriptions.parse("T4@linux-aarch64"));
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"rocminfo-gfx90a.txt", "gpu/t4", "fleet.jsonl"})
   void aMissingFileIsNotTakenForAName(String typed, @TempDir Path folder) {
-    assertThatThrownBy(() -> Devices.resolve(typed, folder)).hasMessage(typed + ": no such file");
+    assertThatThrownBy(() -> FleetSources.resolve(typed, folder))
+        .hasMessage(typed + ": no such file");
   }
 }

@@ -1,14 +1,11 @@
-package dev.kernelfit.parsers.flags.finder;
+package dev.kernelfit.parsers.flags.script;
 
 import dev.kernelfit.parsers.flags.buildsystems.ListSetting;
 import dev.kernelfit.parsers.flags.compilers.CompilerFamily;
-import dev.kernelfit.parsers.flags.script.Vocabulary;
-import dev.kernelfit.parsers.flags.source.Word;
-import java.util.List;
 import java.util.regex.Pattern;
 
-/** Tells the script reader which words are about GPU code. */
-public final class GpuVocabulary implements Vocabulary {
+/** Tells which words are about GPU code. */
+public final class GpuVocabulary {
   // GCC is left out: without a flag it builds nothing for a GPU, and a build log is full of it.
   private static final Pattern COMPILER_OR_TARGET =
       Pattern.compile("(?i)nv[cf]|pg[cf]|hipcc|(?:amd)?[cf]lang|compute_|sm_|arch$|gencode$");
@@ -16,18 +13,19 @@ public final class GpuVocabulary implements Vocabulary {
   private static final int VALUE_PREFIX_CHARS = 24;
   private static final char ESCAPE = 0x1b;
 
-  @Override
-  public boolean isSetting(String name) {
+  private GpuVocabulary() {}
+
+  /** Returns whether a variable of this name lists architectures. */
+  public static boolean isSetting(String name) {
     return ListSetting.named(name).isPresent();
   }
 
-  @Override
-  public boolean isCompiler(String word) {
+  public static boolean isCompiler(String word) {
     return CompilerFamily.named(word).isPresent();
   }
 
-  @Override
-  public boolean isFlag(String word) {
+  /** Returns whether a word is an option that bears on GPU code. */
+  public static boolean isFlag(String word) {
     for (CompilerFamily compiler : CompilerFamily.values()) {
       if (compiler.isFlag(word)) {
         return true;
@@ -36,8 +34,8 @@ public final class GpuVocabulary implements Vocabulary {
     return false;
   }
 
-  @Override
-  public boolean mayMatter(String line) {
+  /** Returns false, quickly, for a line with no setting, GPU compiler or flag. */
+  static boolean mayMatter(String line) {
     int start = 0;
     for (int end = 0; end <= line.length(); end++) {
       char c = end < line.length() ? line.charAt(end) : ' ';
@@ -55,7 +53,7 @@ public final class GpuVocabulary implements Vocabulary {
     return false;
   }
 
-  private boolean startsSomething(String line, int start, int end) {
+  private static boolean startsSomething(String line, int start, int end) {
     char first = line.charAt(start);
     if (first == '-') {
       String withValue = line.substring(start, Math.min(line.length(), end + VALUE_PREFIX_CHARS));
@@ -66,15 +64,5 @@ public final class GpuVocabulary implements Vocabulary {
     String word = line.substring(start, end);
     return (Character.isUpperCase(first) && isSetting(word))
         || (COMPILER_INITIALS.indexOf(first) >= 0 && COMPILER_OR_TARGET.matcher(word).lookingAt());
-  }
-
-  @Override
-  public List<Word> withoutPrinting(List<Word> line) {
-    return MessageFilter.BUILD_FILE.apply(line);
-  }
-
-  @Override
-  public List<Word> withoutMessages(List<Word> line) {
-    return MessageFilter.LOG.apply(line);
   }
 }

@@ -1,4 +1,4 @@
-package dev.kernelfit;
+package dev.kernelfit.parsers.flags;
 
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,5 +1,7 @@
-package dev.kernelfit;
+package dev.kernelfit.parsers.flags;
 
+import static dev.kernelfit.parsers.flags.FlagsTesting.ANY_TOOLKIT;
+import static dev.kernelfit.parsers.flags.FlagsTesting.builds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.MoreFiles;
@@ -8,6 +10,7 @@ import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.Inventory;
 import dev.kernelfit.core.Target;
 import dev.kernelfit.core.Toolkit;
+import dev.kernelfit.parsers.flags.buildsystems.cmake.configured.ConfiguredFolder;
 import dev.kernelfit.testing.Needs;
 import dev.kernelfit.testing.Run;
 import dev.kernelfit.testing.Tsv;
@@ -17,6 +20,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -34,7 +38,8 @@ import org.junit.jupiter.params.provider.CsvSource;
  * class's {@code main} with that file, the number of projects and the paths of the CMakes to ask.
  */
 class CmakeAgreementTest {
-  private static final Path ANSWERS = Needs.project("sdk/src/test/resources/cmake/answers.tsv");
+  private static final Path ANSWERS =
+      Needs.project("parsers/flags/src/test/resources/cmake/answers.tsv");
   private static final Pattern CODE = Pattern.compile(",code=\\[?([\\w,]+)");
   private static final Pattern RELEASE = Pattern.compile("release (\\d+\\.\\d+)");
   private static final String FAILS = "fails";
@@ -92,12 +97,12 @@ class CmakeAgreementTest {
             "-DCMAKE_CONFIGURATION_TYPES=Debug");
     Files.delete(folder.resolve("build/compile_commands.json"));
 
-    Inventory configured = Builds.scan(folder.resolve("build"), FlagOptions.defaults());
+    Inventory configured = ANY_TOOLKIT.scan(folder.resolve("build"));
     assertThat(compilations(configured.binaries())).isEqualTo(real);
     assertThat(configured.binaries())
         .allSatisfy(binary -> assertThat(binary.runtime()).contains(Toolkit.parse(toolkit)));
     assertThat(compilations(List.of(read(project, folder, toolkit)))).isEqualTo(real);
-    assertThat(Builds.findConfiguredFolder(folder.resolve("CMakeLists.txt")))
+    assertThat(ConfiguredFolder.findFor(folder.resolve("CMakeLists.txt")))
         .contains(folder.resolve("build"));
   }
 
@@ -135,7 +140,7 @@ class CmakeAgreementTest {
             "-DCMAKE_CUDA_COMPILER_FORCED=ON")
         .succeeded();
 
-    assertThat(Builds.scan(folder.resolve("build"), FlagOptions.defaults()).binaries())
+    assertThat(ANY_TOOLKIT.scan(folder.resolve("build")).binaries())
         .map(binary -> binary.location().fileName() + ": " + compilations(List.of(binary)))
         .containsExactlyInAnyOrder(
             "a: compute_80 sm_80 sm_90", "k75.cubin: sm_75", "k86.cubin: sm_86");
@@ -143,11 +148,9 @@ class CmakeAgreementTest {
 
   private static GpuBinary read(GeneratedProject project, Path root, String toolkit)
       throws IOException {
-    FlagOptions options = FlagOptions.defaults().withToolkit(Toolkit.parse(toolkit));
-    for (Map.Entry<String, String> definition : project.definitions.entrySet()) {
-      options = options.withDefinition(definition.getKey(), definition.getValue());
-    }
-    Inventory inventory = Builds.scan(root.resolve("CMakeLists.txt"), options);
+    Inventory inventory =
+        builds(Optional.of(Toolkit.parse(toolkit)), project.definitions)
+            .scan(root.resolve("CMakeLists.txt"));
     assertThat(inventory.unread()).as("%s", project.files).isEmpty();
     return inventory.binaries().get(0);
   }
