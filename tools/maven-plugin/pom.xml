@@ -56,6 +56,14 @@
       <artifactId>kernelfit-test-support</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- Only so that it is built first: a test runs it in a real Gradle. -->
+    <dependency>
+      <groupId>dev.kernelfit</groupId>
+      <artifactId>kernelfit-gradle-plugin</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -69,6 +77,9 @@
             <extractor>java-annotations</extractor>
           </extractors>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
       </plugin>
       <plugin>
         <artifactId>maven-invoker-plugin</artifactId>

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import dev.kernelfit.Fleets;
 import dev.kernelfit.Inventories;
 import dev.kernelfit.ScanOptions;
@@ -15,6 +17,7 @@ import dev.kernelfit.gate.Action;
 import dev.kernelfit.gate.Gate;
 import dev.kernelfit.gate.GateResult;
 import dev.kernelfit.gate.Policy;
+import dev.kernelfit.gate.Status;
 import dev.kernelfit.reports.Report;
 import dev.kernelfit.rules.ContainerMode;
 import dev.kernelfit.rules.Outcome;
@@ -34,6 +37,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.statistics.Statistics;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugin.logging.SystemStreamLog;
 import org.apache.maven.project.MavenProject;
@@ -42,17 +50,29 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The API, the command and the Maven plugin give one status, one text and one JSON report. */
+/**
+ * The API, the command and the Maven plugin give one status, one text and one JSON report. {@link
+ * GradleAgreesIT} adds the Gradle plugin.
+ */
 class FrontEndsAgreeTest {
+  /** It differs from the strict policy only in that a build with no GPU code at all has failed. */
+  static final Policy BUILD_POLICY = Policy.forBuilds().on(Outcome.UNKNOWN, Action.FAIL);
+
   @TempDir Path folder;
 
   /**
    * A case's setting is "-", "exclude GLOB", "waive GLOB DEVICE", "mode MODE", or an outcome and an
    * action.
    */
-  private record Case(List<String> files, List<String> devices, List<String> setting) {}
+  record Case(List<String> files, List<String> devices, List<String> setting) {}
 
-  private record Answer(boolean passed, List<String> lines, String json) {}
+  private record Answer(boolean passed, List<String> lines, String json) {
+    static Answer of(GateResult result) {
+      List<String> lines = new ArrayList<>();
+      Report.of(result).print((level, line) -> lines.add(line));
+      return new Answer(result.passed(), lines, Report.of(result).toString(Report.Format.JSON));
+    }
+  }
 
   @BeforeEach
   void writeInputs() throws IOException {
@@ -121,34 +141,60 @@ class FrontEndsAgreeTest {
     Splitter words = Splitter.on(' ');
     Case given =
         new Case(words.splitToList(files), words.splitToList(devices), words.splitToList(setting));
-    GateResult result = api(given);
-    assertThat(result.status().exitCode()).isEqualTo(status);
+    assertThat(agreedResult(folder, given).status().exitCode()).isEqualTo(status);
+  }
 
-    List<String> lines = new ArrayList<>();
-    Report.of(result).print((level, line) -> lines.add(line));
-    Answer expected =
-        new Answer(status == 0, lines, Report.of(result).toString(Report.Format.JSON));
-    assertThat(command(given, status)).isEqualTo(expected);
-    assertThat(plugin(given)).isEqualTo(expected);
+  @Property(tries = 100, seed = "20")
+  void agreeOnGeneratedInputsAndDevices(@ForAll("checks") GeneratedCheck generated)
+      throws Exception {
+    Path empty = Files.createTempDirectory("kernelfit-agree");
+    try {
+      List<String> files = generated.writeTo(empty);
+      GateResult result = agreedResult(empty, new Case(files, generated.devices(), List.of("-")));
+      Statistics.label("status")
+          .collect(result.status())
+          .coverage(
+              seen ->
+                  List.of(Status.PASSED, Status.FAILED)
+                      .forEach(status -> seen.check(status).percentage(share -> share > 10)));
+    } finally {
+      MoreFiles.deleteRecursively(empty, RecursiveDeleteOption.ALLOW_INSECURE);
+    }
+  }
+
+  @Provide
+  Arbitrary<GeneratedCheck> checks() {
+    return GeneratedCheck.arbitrary();
+  }
+
+  private static GateResult agreedResult(Path folder, Case given) throws Exception {
+    GateResult result = api(folder, given, Policy.strict());
+    GateResult ofBuild = api(folder, given, BUILD_POLICY);
+
+    assertThat(ofBuild.rows()).isEqualTo(result.rows());
+    assertThat(ofBuild.passed()).isEqualTo(result.passed());
+    assertThat(command(folder, given, result.status().exitCode())).isEqualTo(Answer.of(result));
+    assertThat(plugin(folder, given)).isEqualTo(Answer.of(ofBuild));
     assertThat(folder.resolve("target"))
         .isDirectoryContaining("glob:**.xml")
         .isDirectoryContaining("glob:**.md");
+    return result;
   }
 
-  private GateResult api(Case given) throws IOException {
+  static GateResult api(Path folder, Case given, Policy base) throws IOException {
     List<Inventory> inputs = new ArrayList<>();
     for (String file : given.files()) {
       inputs.add(Inventories.scan(folder.resolve(file), ScanOptions.defaults().withName(file)));
     }
     List<String> setting = given.setting();
-    Policy strict = Policy.strict();
+
     Policy policy =
         switch (setting.get(0)) {
-          case "-", "mode" -> strict;
-          case "exclude" -> strict.excluding(setting.get(1));
-          case "waive" -> strict.waiving(setting.get(1), setting.get(2));
+          case "-", "mode" -> base;
+          case "exclude" -> base.excluding(setting.get(1));
+          case "waive" -> base.waiving(setting.get(1), setting.get(2));
           default ->
-              strict.on(
+              base.on(
                   Outcome.valueOf(setting.get(0).toUpperCase(Locale.ROOT)),
                   Action.parse(setting.get(1)));
         };
@@ -158,7 +204,7 @@ class FrontEndsAgreeTest {
         .check(inputs);
   }
 
-  private Answer command(Case given, int expectedStatus) throws Exception {
+  private static Answer command(Path folder, Case given, int expectedStatus) throws Exception {
     Path report = folder.resolve("command.json");
     List<String> arguments = new ArrayList<>(List.of("check", "--report", report.toString()));
     given.files().forEach(file -> arguments.add(folder.resolve(file).toString()));
@@ -189,7 +235,7 @@ class FrontEndsAgreeTest {
         Files.readString(report).replace(inFolder.replace("\\", "\\\\"), ""));
   }
 
-  private Answer plugin(Case given) throws Exception {
+  private static Answer plugin(Path folder, Case given) throws Exception {
     MavenProject project = new MavenProject();
     project.setFile(folder.resolve("pom.xml").toFile());
     CheckMojo mojo = new CheckMojo();
@@ -197,6 +243,7 @@ class FrontEndsAgreeTest {
     set(mojo, "devices", given.devices());
     set(mojo, "files", given.files().stream().map(it -> folder.resolve(it).toFile()).toList());
     set(mojo, "reportDirectory", folder.resolve("target").toFile());
+    set(mojo, "cacheDirectory", folder.resolve("cache").toFile());
     set(mojo, "onUnknown", "fail");
     List<String> setting = given.setting();
     switch (setting.get(0)) {
