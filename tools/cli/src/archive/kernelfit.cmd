@@ -13,8 +13,20 @@ if exist "%KERNELFIT_JAVA%" goto run
 exit /b 2
 
 :run
-rem From JDK 24 on the last two options keep the decompressor's use of Unsafe from being warned of.
-"%KERNELFIT_JAVA%" -XX:+UseSerialGC -XX:-UsePerfData -Xlog:disable ^
-  -XX:+IgnoreUnrecognizedVMOptions --sun-misc-unsafe-memory-access=allow ^
+rem A JVM that refuses an option exits with 1, which here means that something does not load.
+if not defined KERNELFIT_JAVA_OPTIONS goto start
+"%KERNELFIT_JAVA%" %KERNELFIT_JAVA_OPTIONS% -version >nul 2>&1 && goto start
+>&2 echo kernelfit: Java refuses KERNELFIT_JAVA_OPTIONS:
+>&2 "%KERNELFIT_JAVA%" %KERNELFIT_JAVA_OPTIONS% -version
+exit /b 2
+
+:start
+rem These are the options of bin/kernelfit, which says what each is for.
+"%KERNELFIT_JAVA%" -XX:Tier4InvocationThreshold=2000000 -XX:Tier4MinInvocationThreshold=200000 ^
+  -XX:Tier4CompileThreshold=6000000 -XX:Tier4BackEdgeThreshold=16000000 -XX:CompileCommand=quiet ^
+  "-XX:CompileCommand=CompileThresholdScaling,sun.security.provider.*::*,0.003" ^
+  "-XX:CompileCommand=CompileThresholdScaling,io.airlift.*::*,0.003" ^
+  "-XX:CompileCommand=CompileThresholdScaling,org.tukaani.*::*,0.003" ^
+  -Xlog:disable -Dsun.misc.unsafe.memory.access=allow ^
   %KERNELFIT_JAVA_OPTIONS% -jar "%~dp0..\lib\kernelfit-cli.jar" %*
 exit /b %ERRORLEVEL%

@@ -1,16 +1,12 @@
 package dev.kernelfit.benchmarks;
 
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.openjdk.jmh.annotations.Benchmark;
 
 /** Times whole runs of {@code bin/kernelfit}, beside a Java program that does nothing. */
 public class CommandBenchmark extends Timed {
-  private final Path root = Path.of(System.getProperty("kernelfit.root", "."));
-  private final String kernelfit = root.resolve("bin/kernelfit").toString();
-  private final List<String> inspect = new ArrayList<>(List.of(kernelfit, "inspect"));
+  private final List<String> inspect = Processes.kernelfit("inspect").command();
 
   public CommandBenchmark() {
     Library.readByCuobjdump().forEach(library -> inspect.add(library.toString()));
@@ -27,16 +23,17 @@ public class CommandBenchmark extends Timed {
   public void emptyJava() throws IOException, InterruptedException {
     Processes.succeed(
         List.of(
-            Path.of(System.getProperty("java.home", ""), "bin", "java").toString(),
+            Processes.JAVA,
             "-cp",
-            root.resolve("tools/benchmarks/target/classes").toString(),
+            Processes.ROOT.resolve("tools/benchmarks/target/classes").toString(),
             Empty.class.getName()));
   }
 
   @Benchmark
   public void smallCheck() throws IOException, InterruptedException {
-    String library = root.resolve("parsers/binary/src/test/resources/libkernels.so").toString();
-    Processes.succeed(List.of(kernelfit, "check", library, "--device", "8.6@550.54.14"));
+    String library =
+        Processes.ROOT.resolve("parsers/binary/src/test/resources/libkernels.so").toString();
+    Processes.succeed(Processes.kernelfit("check", library, "--device", "8.6@550.54.14").command());
   }
 
   @Benchmark

@@ -4,6 +4,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.openjdk.jmh.infra.BenchmarkParams;
 import org.openjdk.jmh.results.Result;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
@@ -21,10 +23,6 @@ public final class Figures {
 
   private static final List<Ratio> RATIOS =
       List.of(
-          new Ratio(
-              "10,000 compile commands: 0.1.0 / this release",
-              "CompileCommandsBenchmark.before",
-              "CompileCommandsBenchmark.now"),
           new Ratio(
               "cuobjdump / `Binaries.read`", "ReadBenchmark.cuobjdump", "ReadBenchmark.libraries"),
           new Ratio(
@@ -52,7 +50,7 @@ public final class Figures {
               "PlanBenchmark.readFleet",
               "PlanBenchmark.plan"),
           new Ratio(
-              "empty Java program / a keystroke in the language server",
+              "starting an empty Java program / the language server's answer to an edit",
               "CommandBenchmark.emptyJava",
               "KeystrokeBenchmark.keystroke"),
           new Ratio("35,000 containers / 3,500", "ScalingBenchmark.many", "ScalingBenchmark.few"),
@@ -63,27 +61,7 @@ public final class Figures {
           new Ratio(
               "the same / `kernelfit check -` of it",
               "ScanBenchmark.tar",
-              "ScanBenchmark.imageOnStandardInput"),
-          new Ratio(
-              "onnxruntime_gpu's jar: 0.1.0 / this release",
-              "ScanBenchmark.jarBefore",
-              "ScanBenchmark.jar"),
-          new Ratio(
-              "a conda environment: 0.1.0 / this release",
-              "ScanBenchmark.environmentBefore",
-              "ScanBenchmark.environment"),
-          new Ratio(
-              "`explain` on 20 MB of training steps: 0.1.0 / this release",
-              "ExplainBenchmark.stepsBefore",
-              "ExplainBenchmark.steps"),
-          new Ratio(
-              "`explain` on 20 MB of progress bars: 0.1.0 / this release",
-              "ExplainBenchmark.barsBefore",
-              "ExplainBenchmark.bars"),
-          new Ratio(
-              "`explain` on 20 MB of one line: 0.1.0 / this release",
-              "ExplainBenchmark.oneLineBefore",
-              "ExplainBenchmark.oneLine"));
+              "ScanBenchmark.imageOnStandardInput"));
 
   private Figures() {}
 
@@ -97,7 +75,12 @@ public final class Figures {
             OutputFormatFactory.createFormatInstance(System.err, VerboseMode.NORMAL));
     Map<String, Result<?>> results = new TreeMap<>();
     for (RunResult run : runner.run()) {
-      String name = run.getParams().getBenchmark();
+      BenchmarkParams params = run.getParams();
+      String name =
+          params.getBenchmark()
+              + params.getParamsKeys().stream()
+                  .map(key -> " " + params.getParam(key))
+                  .collect(Collectors.joining());
       results.put(
           name.substring(Figures.class.getPackageName().length() + 1), run.getPrimaryResult());
     }

@@ -7,7 +7,6 @@ import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -21,21 +20,17 @@ import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
-/**
- * Times whole checks of what {@code prepare-scans} made, in a 256 MB heap, beside tar and 0.1.0.
- */
+/** Times whole checks of what {@code prepare-scans} made, in a 256 MB heap, beside tar. */
 @Warmup(iterations = 1, time = 1)
 @Measurement(iterations = 3, time = 1)
 public class ScanBenchmark extends Timed {
   private static final long LARGEST_DOCUMENT = 64 << 10;
-  private static final int BAD_INPUT = 2;
+  private static final Path SCANS =
+      Path.of(System.getProperty("kernelfit.libraries", "."), "scans");
+  static final Path IMAGE = SCANS.resolve("image/image.tar");
+  static final Path ENVIRONMENT = SCANS.resolve("environment/env");
 
-  private final Path scans = Path.of(System.getProperty("kernelfit.libraries", "."), "scans");
-  private final Path now = Path.of(System.getProperty("kernelfit.root", "."));
-  private final Path before = scans.resolve("released");
-  private final Path image = scans.resolve("image/image.tar");
-  private final Path environment = scans.resolve("environment/env");
-  private final Path jar = Library.downloaded("onnxruntime_gpu-1.22.0.jar");
+  private static final String JAR = "onnxruntime_gpu-1.22.0.jar";
 
   // On the same disk as kernelfit's temporary files.
   private final Path unpacked =
@@ -45,7 +40,7 @@ public class ScanBenchmark extends Timed {
   @Benchmark
   public void tar() throws IOException, InterruptedException {
     Files.createDirectory(unpacked);
-    try (Stream<Path> blobs = Files.list(scans.resolve("image/layout/blobs/sha256"))) {
+    try (Stream<Path> blobs = Files.list(SCANS.resolve("image/layout/blobs/sha256"))) {
       for (Path blob : blobs.toList()) {
         if (Files.size(blob) > LARGEST_DOCUMENT) {
           Processes.succeed(List.of("tar", "-xzf", blob.toString(), "-C", unpacked.toString()));
@@ -63,28 +58,23 @@ public class ScanBenchmark extends Timed {
 
   @Benchmark
   public void image() throws IOException, InterruptedException {
-    run(check(now, image.toString()));
+    Processes.answer(check(IMAGE), "H100");
   }
 
   @Benchmark
   public void imageOnStandardInput() throws IOException, InterruptedException {
-    run(check(now, "-").redirectInput(image.toFile()));
+    Processes.answer(check("-").redirectInput(IMAGE.toFile()), "H100");
   }
 
   @Benchmark
   public void jar() throws IOException, InterruptedException {
-    run(check(now, jar.toString()));
-  }
-
-  @Benchmark
-  public void jarBefore() throws IOException, InterruptedException {
-    run(check(before, jar.toString()));
+    Processes.answer(check(Library.downloaded(JAR)), "H100");
   }
 
   /** What bounds {@link #jar}: its libraries inflated on all cores, and nothing else. */
   @Benchmark
   public long jarInflated() throws IOException {
-    try (ZipFile zip = new ZipFile(jar.toFile())) {
+    try (ZipFile zip = new ZipFile(Library.downloaded(JAR).toFile())) {
       List<? extends ZipEntry> libraries =
           zip.stream()
               .filter(it -> it.getName().matches(".*\\.(so|dll)"))
@@ -107,29 +97,11 @@ public class ScanBenchmark extends Timed {
 
   @Benchmark
   public void environment() throws IOException, InterruptedException {
-    run(check(now, environment.toString()));
+    Processes.answer(check(ENVIRONMENT), "H100");
   }
 
-  @Benchmark
-  public void environmentBefore() throws IOException, InterruptedException {
-    run(check(before, environment.toString()));
-  }
-
-  private static ProcessBuilder check(Path checkout, String input) {
-    String kernelfit = checkout.resolve("bin/kernelfit").toString();
-    ProcessBuilder check = new ProcessBuilder(kernelfit, "check", input, "--device", "H100@580");
-    check.environment().put("KERNELFIT_JAVA_OPTIONS", "-Xmx256m -XX:+ExitOnOutOfMemoryError");
-    return check.redirectError(Redirect.INHERIT);
-  }
-
-  /** Any verdict will do, but a run that gave up must not pass for a fast one. */
-  private static void run(ProcessBuilder check) throws IOException, InterruptedException {
-    Process process = check.start();
-    boolean hasVerdict =
-        process.inputReader().lines().filter(it -> it.contains("H100")).count() > 0;
-    int status = process.waitFor();
-    if (status == BAD_INPUT || !hasVerdict) {
-      throw new IOException("no verdict, or exit status " + status + ", from " + check.command());
-    }
+  private static ProcessBuilder check(Object input) {
+    return Processes.withHeap(
+        "256m", Processes.kernelfit("check", input.toString(), "--device", "H100@580"));
   }
 }
