@@ -10,6 +10,8 @@ import dev.kernelfit.gate.Diff;
 import dev.kernelfit.gate.GateResult;
 import dev.kernelfit.gate.Matrix;
 import dev.kernelfit.reports.check.CheckContent;
+import dev.kernelfit.reports.check.JunitXml;
+import dev.kernelfit.reports.check.Sarif;
 import dev.kernelfit.reports.check.VerdictContent;
 import dev.kernelfit.reports.format.Content;
 import dev.kernelfit.reports.format.HtmlPage;
@@ -196,8 +198,8 @@ public final class Report {
         case HTML -> HtmlPage.write(content, verbose, lines::accept);
         case JSON_LINES -> content.jsonLines(lines::accept, verbose);
         case JSON -> content.jsonDocument(out, verbose);
-        case JUNIT_XML -> content.junitXml(out);
-        case SARIF -> lines.accept(content.sarif(paths));
+        case JUNIT_XML -> JunitXml.write(checkFor(format), out);
+        case SARIF -> lines.accept(new Sarif(checkFor(format), paths).log());
       }
     } catch (UncheckedIOException e) {
       throw requireNonNull(e.getCause());
@@ -212,8 +214,8 @@ public final class Report {
    */
   public void save(Path file) throws IOException {
     Format format = Format.ofFile(file);
-    if (format.isForChecksOnly() && !(content instanceof CheckContent)) {
-      write(format, Writer.nullWriter()); // refuses before the file is emptied
+    if (format.isForChecksOnly()) {
+      var unused = checkFor(format); // refuses before the file is emptied
     }
     Path folder = file.toAbsolutePath().getParent();
     if (folder != null && !Files.isDirectory(folder)) {
@@ -240,6 +242,13 @@ public final class Report {
   @Override
   public String toString() {
     return toString(Format.TEXT);
+  }
+
+  private GateResult checkFor(Format format) {
+    if (content instanceof CheckContent check) {
+      return check.result();
+    }
+    throw new InvalidInputException("only a check can be written as " + format);
   }
 
   private static void appendLine(Appendable out, String line) {

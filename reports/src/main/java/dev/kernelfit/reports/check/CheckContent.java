@@ -5,9 +5,7 @@ import dev.kernelfit.reports.format.Content;
 import dev.kernelfit.reports.format.HtmlPage;
 import dev.kernelfit.reports.format.Json;
 import dev.kernelfit.reports.format.Page;
-import java.io.IOException;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 
 /** The result of a check. */
 public record CheckContent(GateResult result) implements Content {
@@ -32,11 +30,6 @@ public record CheckContent(GateResult result) implements Content {
     write(page, verbose);
   }
 
-  /** Gives a line for each file and record that could not be read. */
-  public void jsonErrors(Consumer<Json> lines) {
-    CheckJson.errors(result, lines);
-  }
-
   @Override
   public void jsonLines(Consumer<Json> lines, boolean verbose) {
     CheckJson.lines(result, lines);
@@ -44,16 +37,6 @@ public record CheckContent(GateResult result) implements Content {
 
   @Override
   public Json jsonSummary() {
-    return CheckJson.summary(result);
-  }
-
-  @Override
-  public Json sarif(UnaryOperator<String> paths) {
-    return new Sarif(result, paths).log();
-  }
-
-  @Override
-  public void junitXml(Appendable out) throws IOException {
-    JunitXml.write(result, out);
+    return CheckJson.summary(result, result.status());
   }
 }

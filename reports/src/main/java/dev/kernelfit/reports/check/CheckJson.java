@@ -17,6 +17,7 @@ import dev.kernelfit.gate.GateResult;
 import dev.kernelfit.gate.PassedOver;
 import dev.kernelfit.gate.PassedOver.Reason;
 import dev.kernelfit.gate.Row;
+import dev.kernelfit.gate.Status;
 import dev.kernelfit.parsers.flags.spelling.FixSpelling;
 import dev.kernelfit.reports.format.Json;
 import dev.kernelfit.reports.listing.NeedsContent;
@@ -31,18 +32,22 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The JSON of a check: a line for each binary and GPU, and for what could not be judged. */
-final class CheckJson {
+public final class CheckJson {
   private CheckJson() {}
 
-  static Json summary(GateResult result) {
+  /**
+   * Returns what a JSON document has beside the lines, for a result that is built on this check.
+   */
+  public static Json summary(GateResult result, Status status) {
     return new Json()
-        .put("status", Words.id(result.status()))
-        .put("exitCode", result.status().exitCode())
+        .put("status", Words.id(status))
+        .put("exitCode", status.exitCode())
         .put("passedOver", result.passedOver().stream().map(CheckJson::passedOver).toList())
         .put("warnings", result.fleet().warnings());
   }
 
-  static void errors(GateResult result, Consumer<Json> lines) {
+  /** Gives a line for each file and record that could not be read. */
+  public static void errors(GateResult result, Consumer<Json> lines) {
     for (PassedOver file : Notices.withReason(result, Reason.BAD_INPUT)) {
       lines.accept(new Json().put("binary", file.location()).put("error", file));
     }

@@ -19,7 +19,7 @@ import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 
 /** A check as the test report that CI servers show: a suite for each kind of device. */
-final class JunitXml {
+public final class JunitXml {
   /** A test's result, named as its element is. What does not load but is accepted is skipped. */
   private enum Result {
     PASSED,
@@ -40,7 +40,7 @@ final class JunitXml {
 
   private JunitXml() {}
 
-  static void write(GateResult result, Appendable out) throws IOException {
+  public static void write(GateResult result, Appendable out) throws IOException {
     Map<String, List<Case>> suites = new LinkedHashMap<>();
     for (DeviceKind kind : DeviceKind.of(result.rows())) {
       List<Case> cases = suites.computeIfAbsent(kind.label(), unused -> new ArrayList<>());

@@ -26,7 +26,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A check as a SARIF 2.1.0 log, which code scanners show. Section numbers are the standard's. */
-final class Sarif {
+public final class Sarif {
   private static final String SCHEMA =
       "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
   private static final Escaper PATH = new PercentEscaper("-._~/", /* plusForSpace= */ false);
@@ -42,7 +42,7 @@ final class Sarif {
   private final Map<String, List<Region>> regions;
   private final List<Unjudged> unjudged;
 
-  Sarif(GateResult result, UnaryOperator<String> paths) {
+  public Sarif(GateResult result, UnaryOperator<String> paths) {
     this.result = result;
     this.paths = paths;
     this.unjudged =
@@ -50,7 +50,7 @@ final class Sarif {
     this.regions = result.regions().stream().distinct().collect(groupingBy(Region::name));
   }
 
-  Json log() {
+  public Json log() {
     List<FailureGroup> failures =
         FailureGroup.of(result, result.rows(), verdict -> verdict.binary().location());
     List<Unjudged> others = unjudged.stream().filter(it -> it.rule().isPresent()).toList();

@@ -2,10 +2,8 @@ package dev.kernelfit.reports.format;
 
 import com.google.common.io.CharStreams;
 import com.google.gson.stream.JsonWriter;
-import dev.kernelfit.core.InvalidInputException;
 import java.io.IOException;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 
 /** What one kind of result has to say, to people and to programs. */
 public interface Content {
@@ -37,13 +35,5 @@ public interface Content {
     jsonLines(line -> line.writeValue(json), verbose);
     json.endArray().endObject();
     out.append('\n');
-  }
-
-  default Json sarif(UnaryOperator<String> paths) {
-    throw new InvalidInputException("only a check can be written as SARIF");
-  }
-
-  default void junitXml(Appendable out) throws IOException {
-    throw new InvalidInputException("only a check can be written as JUnit XML");
   }
 }

@@ -9,16 +9,16 @@ import dev.kernelfit.gate.Change;
 import dev.kernelfit.gate.DeviceDiff;
 import dev.kernelfit.gate.Diff;
 import dev.kernelfit.gate.FleetGpu;
+import dev.kernelfit.gate.GateResult;
 import dev.kernelfit.gate.Matrix;
 import dev.kernelfit.gate.Support;
-import dev.kernelfit.reports.check.CheckContent;
+import dev.kernelfit.reports.check.CheckJson;
 import dev.kernelfit.reports.format.Json;
 import java.util.Collections;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
@@ -28,10 +28,7 @@ final class DiffJson {
 
   static Json summary(Diff diff) {
     DiffFiles files = new DiffFiles(diff);
-    return new CheckContent(diff.after())
-        .jsonSummary()
-        .put("status", Words.id(diff.status()))
-        .put("exitCode", diff.status().exitCode())
+    return CheckJson.summary(diff.after(), diff.status())
         .put("needsAdded", diff.needsAdded())
         .put("needsRemoved", diff.needsRemoved())
         .put("bytesBefore", files.bytesBefore())
@@ -41,16 +38,11 @@ final class DiffJson {
 
   static void lines(Diff diff, Consumer<Json> lines) {
     // Both checks tell of the fleet's bad records.
-    Set<String> told = new LinkedHashSet<>();
-    for (var check : List.of(diff.before(), diff.after())) {
-      new CheckContent(check)
-          .jsonErrors(
-              line -> {
-                if (told.add(line.toString())) {
-                  lines.accept(line);
-                }
-              });
+    Map<String, Json> errors = new LinkedHashMap<>();
+    for (GateResult check : List.of(diff.before(), diff.after())) {
+      CheckJson.errors(check, line -> errors.putIfAbsent(line.toString(), line));
     }
+    errors.values().forEach(lines);
     Map<Integer, Json> inFleetOrder = new TreeMap<>();
     for (DeviceDiff devices : diff.devices()) {
       if (!devices.changes().isEmpty()) {

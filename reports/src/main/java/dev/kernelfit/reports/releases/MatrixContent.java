@@ -12,7 +12,7 @@ import dev.kernelfit.gate.Matrix;
 import dev.kernelfit.gate.Row;
 import dev.kernelfit.gate.Support;
 import dev.kernelfit.reports.Report.Level;
-import dev.kernelfit.reports.check.CheckContent;
+import dev.kernelfit.reports.check.CheckJson;
 import dev.kernelfit.reports.check.Notices;
 import dev.kernelfit.reports.format.Content;
 import dev.kernelfit.reports.format.Groups;
@@ -158,7 +158,7 @@ public record MatrixContent(Matrix matrix) implements Content {
 
   @Override
   public void jsonLines(Consumer<Json> lines, boolean verbose) {
-    new CheckContent(matrix.result()).jsonErrors(lines);
+    CheckJson.errors(matrix.result(), lines);
     matrix
         .rows()
         .forEach(
@@ -186,9 +186,6 @@ public record MatrixContent(Matrix matrix) implements Content {
 
   @Override
   public Json jsonSummary() {
-    return new CheckContent(matrix.result())
-        .jsonSummary()
-        .put("status", Words.id(matrix.status()))
-        .put("exitCode", matrix.status().exitCode());
+    return CheckJson.summary(matrix.result(), matrix.status());
   }
 }

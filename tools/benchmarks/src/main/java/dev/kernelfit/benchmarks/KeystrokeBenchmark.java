@@ -71,8 +71,7 @@ public class KeystrokeBenchmark extends Timed {
                         + DRIVERS.get(n % DRIVERS.size()))
             .toList());
     Files.writeString(workspace.resolve("CMakeLists.txt"), text() + "# saved\n");
-    Path launcher = Path.of(System.getProperty("kernelfit.root", "."), "bin", "kernelfit");
-    server = new ProcessBuilder(launcher.toString(), "lsp").redirectError(Redirect.INHERIT).start();
+    server = Processes.kernelfit("lsp").redirectError(Redirect.INHERIT).start();
     answers = new BufferedInputStream(server.getInputStream());
     Map<String, ?> root = Map.of("rootUri", workspace.toUri().toString(), "capabilities", Map.of());
     send(Map.of("jsonrpc", "2.0", "id", 1, "method", "initialize", "params", root));

@@ -24,10 +24,11 @@ public class LoaderBenchmark extends Timed {
 
   @Setup
   public void write() throws IOException {
-    Path root = Path.of(System.getProperty("kernelfit.root", "."));
+
     String template =
         Files.readString(
-            root.resolve("parsers/binary/src/test/resources/libuser-x86_64.so"), ISO_8859_1);
+            Processes.ROOT.resolve("parsers/binary/src/test/resources/libuser-x86_64.so"),
+            ISO_8859_1);
     folder = Files.createDirectory(Files.createTempDirectory("kernelfit-loader").resolve("lib"));
     for (int i = 0; i < LIBRARIES; i++) {
       String library =

@@ -29,9 +29,9 @@ public class ScalingBenchmark extends Timed {
 
   /** Its images are small and compressed, which is the most work that a container can be. */
   private static Path repeated(int count) throws IOException {
-    Path root = Path.of(System.getProperty("kernelfit.root", "."));
+
     byte[] fatbin =
-        Files.readAllBytes(root.resolve("parsers/binary/src/test/resources/lz4.fatbin"));
+        Files.readAllBytes(Processes.ROOT.resolve("parsers/binary/src/test/resources/lz4.fatbin"));
     Path file = Files.createTempFile("kernelfit-scaling", ".fatbin");
     try (OutputStream out = Files.newOutputStream(file)) {
       for (int i = 0; i < count; i++) {
