@@ -25,6 +25,10 @@
       <artifactId>guava</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.immutables</groupId>
+      <artifactId>value-annotations</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.kernelfit</groupId>
       <artifactId>kernelfit-test-support</artifactId>
       <scope>test</scope>

@@ -111,7 +111,7 @@ public abstract class Device {
 
   /**
    * Returns the AMD GPUs that its machine lists before it. HIP gives a GPU no code if it found none
-   * for an earlier one. The gate fills this in from the {@link Machine}, where it matters.
+   * for an earlier one. A {@link Machine} fills this in.
    */
   public abstract List<Device> earlierGpus();
 

@@ -1,5 +1,6 @@
 package dev.kernelfit.core;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.immutables.value.Value;
@@ -48,11 +49,40 @@ public abstract class Machine {
   /** Returns the report or fleet file that it was read from, as that was given. */
   public abstract Optional<String> file();
 
-  /** Returns its GPUs, in the order of its report. */
+  /** Returns its GPUs, in the order of its report. Each of several AMD GPUs knows the others. */
   public abstract List<Device> devices();
 
   /** Returns what it reported in place of a GPU, such as a driver that does not answer. */
   public abstract List<Failure> failures();
+
+  @Value.Check
+  Machine withNeighbours() {
+    List<Device> amd = devices().stream().filter(gpu -> gpu.vendor() == Vendor.AMD).toList();
+    if (amd.size() < 2) {
+      return this;
+    }
+    List<Device> outlines =
+        amd.stream()
+            .map(
+                gpu ->
+                    Device.builder(gpu.name(), Vendor.AMD)
+                        .architectures(gpu.architectures())
+                        .uuid(gpu.uuid())
+                        .build())
+            .toList();
+    List<Device> introduced = new ArrayList<>();
+    int place = 0;
+    for (Device gpu : devices()) {
+      introduced.add(
+          gpu.vendor() != Vendor.AMD
+              ? gpu
+              : gpu.toBuilder()
+                  .earlierGpus(outlines.subList(0, place))
+                  .laterGpus(outlines.subList(++place, outlines.size()))
+                  .build());
+    }
+    return introduced.equals(devices()) ? this : toBuilder().devices(introduced).build();
+  }
 
   /**
    * Builds a {@link Machine}. Each of its accessors has a setter of the same name here, and a list

@@ -3,12 +3,19 @@ package dev.kernelfit.gate;
 import dev.kernelfit.rules.Outcome;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
-/** How the answer for one platform, or for one file, differs between two releases. Immutable. */
-public final class Change {
+/**
+ * How the answer for one platform, or for one file, differs between two releases.
+ *
+ * @param platform as {@link Support#byPlatform} names it
+ * @param before the answer for its files in the earlier release
+ * @param after the answer for its files in the later release
+ * @param kinds what changed: the outcome, the minimum driver, or both, the worst news first
+ * @param action what the policy makes of it. Good news passes.
+ */
+public record Change(
+    String platform, Support before, Support after, List<Kind> kinds, Action action) {
   /** What changed, from the worst news to the least. Later releases may add kinds. */
   public enum Kind {
     /** Code that loaded no longer does. */
@@ -29,45 +36,6 @@ public final class Change {
     OTHER,
     /** The GPU code changed for a Jetson's GPU, in files whose host code no Jetson runs. */
     WRONG_HOST
-  }
-
-  private final String platform;
-  private final Support before;
-  private final Support after;
-  private final List<Kind> kinds;
-  private final Action action;
-
-  Change(String platform, Support before, Support after, List<Kind> kinds, Action action) {
-    this.platform = platform;
-    this.before = before;
-    this.after = after;
-    this.kinds = kinds;
-    this.action = action;
-  }
-
-  /** Returns the platform, as {@link Support#byPlatform} names it. */
-  public String platform() {
-    return platform;
-  }
-
-  /** Returns the answer for its files in the earlier release. */
-  public Support before() {
-    return before;
-  }
-
-  /** Returns the answer for its files in the later release. */
-  public Support after() {
-    return after;
-  }
-
-  /** Returns what changed: the outcome, the minimum driver, or both, the worst news first. */
-  public List<Kind> kinds() {
-    return kinds;
-  }
-
-  /** Returns what the policy makes of it. Good news passes. */
-  public Action action() {
-    return action;
   }
 
   /** Returns the status of a diff that has only this change. */
@@ -107,24 +75,5 @@ public final class Change {
 
   private static boolean loadsSome(Outcome outcome) {
     return outcome.loads() || outcome == Outcome.PARTIAL;
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof Change that
-        && platform.equals(that.platform)
-        && before.equals(that.before)
-        && after.equals(that.after)
-        && action == that.action;
-  }
-
-  @Override
-  public int hashCode() {
-    return Objects.hash(platform, before, after, action);
-  }
-
-  @Override
-  public String toString() {
-    return kinds() + " on " + platform + ": " + before + " -> " + after;
   }
 }

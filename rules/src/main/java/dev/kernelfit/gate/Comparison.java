@@ -6,6 +6,7 @@ import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.gate.Change.Kind;
 import dev.kernelfit.rules.Outcome;
 import dev.kernelfit.rules.Verdict;
+import dev.kernelfit.rules.code.Host;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -38,7 +39,10 @@ final class Comparison {
     Support earlier = before.where(Comparison::hasGpuCode);
     Support later = after.where(Comparison::hasGpuCode);
     List<Change> changes = new ArrayList<>();
-    for (Host host : Host.among(Stream.concat(earlier.rows().stream(), later.rows().stream()))) {
+    for (Host host :
+        Host.among(
+            Stream.concat(earlier.rows().stream(), later.rows().stream())
+                .map(row -> row.verdict().binary()))) {
       Support was = earlier.on(host);
       Support is = later.on(host);
       List<Kind> kinds = Change.kinds(was, is);

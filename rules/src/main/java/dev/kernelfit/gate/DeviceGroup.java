@@ -2,19 +2,16 @@ package dev.kernelfit.gate;
 
 import dev.kernelfit.core.Device;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** GPUs of a fleet that neither the rules nor the policy tell apart. Immutable. */
-public final class DeviceGroup {
-  private final List<FleetGpu> gpus;
-
-  DeviceGroup(List<FleetGpu> gpus) {
-    this.gpus = List.copyOf(gpus);
-  }
-
-  /** Returns the GPUs, at least one, in the fleet's order. */
-  public List<FleetGpu> gpus() {
-    return gpus;
+/**
+ * GPUs of a fleet that neither the rules nor the policy tell apart.
+ *
+ * @param gpus at least one, in the fleet's order
+ */
+public record DeviceGroup(List<FleetGpu> gpus) {
+  /** Copies the list. */
+  public DeviceGroup {
+    gpus = List.copyOf(gpus);
   }
 
   /** Returns the first GPU, which is judged for all. */
@@ -27,18 +24,9 @@ public final class DeviceGroup {
     return gpus.stream().flatMap(gpu -> gpu.machine().name().stream()).distinct().toList();
   }
 
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof DeviceGroup that && gpus.equals(that.gpus);
-  }
-
+  /** A group may have thousands of GPUs, and its first tells it from the others. */
   @Override
   public int hashCode() {
-    return gpus.get(0).hashCode();
-  }
-
-  @Override
-  public String toString() {
-    return gpus.size() + " x " + device().name();
+    return gpus.get(0).position();
   }
 }

@@ -5,8 +5,8 @@ import dev.kernelfit.core.Fleet;
 import dev.kernelfit.core.Machine;
 import dev.kernelfit.core.Vendor;
 import dev.kernelfit.core.tasks.Cancellation;
+import dev.kernelfit.rules.code.DeviceProfiles;
 import dev.kernelfit.rules.hip.HipMachine;
-import dev.kernelfit.rules.verdicts.DeviceProfiles;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,18 +20,19 @@ final class DeviceGroups {
   private DeviceGroups() {}
 
   static List<Selected> of(Fleet fleet, Policy policy) {
-    // Entries as keys, since the first hash of a record costs the command 25 ms.
+
     Map<Map.Entry<Device, List<DevicePattern>>, List<FleetGpu>> groups = new LinkedHashMap<>();
     int position = 0;
     for (Machine machine : fleet.machines()) {
       Cancellation.stopIfInterrupted();
-      for (Device device : HipMachine.introduce(machine.devices())) {
-        if (device.vendor() == Vendor.AMD && new HipMachine(device).hidesThisGpu()) {
+      for (Device device : machine.devices()) {
+        Device profile = DeviceProfiles.of(device);
+        if (device.vendor() == Vendor.AMD && new HipMachine(profile).hidesThisGpu()) {
           position++;
           continue;
         }
         Map.Entry<Device, List<DevicePattern>> key =
-            Map.entry(DeviceProfiles.of(device), policy.patternsOf(machine, device));
+            Map.entry(profile, policy.patternsOf(machine, device));
         groups
             .computeIfAbsent(key, unused -> new ArrayList<>())
             .add(new FleetGpu(position++, machine, device));

@@ -3,6 +3,7 @@ package dev.kernelfit.gate;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.kernelfit.core.GpuBinary;
+import dev.kernelfit.rules.code.Host;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -15,6 +16,8 @@ import java.util.regex.Pattern;
 /** Finds each binary of one release in another, across a change of version in its name. */
 final class FileMatching {
   private record File(GpuBinary binary, String path) {}
+
+  private record Key(Host host, String sign) {}
 
   // Also the hash that auditwheel gives a library, and a pre-release's suffix.
   private static final Pattern VERSION =
@@ -42,11 +45,11 @@ final class FileMatching {
       successors.put(unpaired.remove(0).binary().name(), added.remove(0).binary());
     }
     for (Function<File, String> sign : SIGNS) {
-      Function<File, List<Object>> key = it -> List.of(Host.of(it.binary()), sign.apply(it));
-      Map<List<Object>, List<File>> olds = unpaired.stream().collect(groupingBy(key));
-      Map<List<Object>, List<File>> news = added.stream().collect(groupingBy(key));
+      Function<File, Key> key = it -> new Key(Host.of(it.binary()), sign.apply(it));
+      Map<Key, List<File>> olds = unpaired.stream().collect(groupingBy(key));
+      Map<Key, List<File>> news = added.stream().collect(groupingBy(key));
       olds.keySet().removeIf(it -> !isAlone(olds, it) || !isAlone(news, it));
-      for (Map.Entry<List<Object>, List<File>> old : olds.entrySet()) {
+      for (Map.Entry<Key, List<File>> old : olds.entrySet()) {
         news.getOrDefault(old.getKey(), List.of())
             .forEach(it -> successors.put(old.getValue().get(0).binary().name(), it.binary()));
       }
@@ -62,7 +65,7 @@ final class FileMatching {
     return List.copyOf(matches);
   }
 
-  private static boolean isAlone(Map<List<Object>, List<File>> files, List<Object> key) {
+  private static boolean isAlone(Map<Key, List<File>> files, Key key) {
     return files.getOrDefault(key, List.of()).size() == 1;
   }
 

@@ -9,10 +9,10 @@ import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.rules.FleetFix;
 import dev.kernelfit.rules.Planner;
 import dev.kernelfit.rules.Verdict;
-import dev.kernelfit.rules.containers.Hosts;
+import dev.kernelfit.rules.code.Platform;
+import dev.kernelfit.rules.engine.FileVerdict;
 import dev.kernelfit.rules.fixes.JointFixes;
 import dev.kernelfit.rules.fixes.OtherBuilds;
-import dev.kernelfit.rules.verdicts.Platform;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -24,6 +24,8 @@ import java.util.Set;
 
 /** Asks the planner for each binary's fix for the whole fleet. */
 final class FleetFixes {
+  private record Settings(GpuBinary nameless, List<Device> devices) {}
+
   private FleetFixes() {}
 
   /** The keys are compared by identity, as a binary's own hash walks all its containers. */
@@ -39,14 +41,14 @@ final class FleetFixes {
     }
     IdentityHashMap<GpuBinary, FleetFix> fixes = new IdentityHashMap<>();
     // The thousands of commands of a build have a few settings, and each is planned once.
-    Map<List<Object>, Optional<FleetFix>> ofSettings = new HashMap<>();
+    Map<Settings, Optional<FleetFix>> ofSettings = new HashMap<>();
     byBinary.forEach(
         (binary, verdicts) -> {
           Optional<FleetFix> fix =
               binary.buildTool().isEmpty()
                   ? of(binary, verdicts)
                   : ofSettings.computeIfAbsent(
-                      List.of(
+                      new Settings(
                           binary.toBuilder().name("").build(),
                           verdicts.stream().map(Verdict::device).toList()),
                       unused -> of(binary, verdicts));
@@ -54,7 +56,7 @@ final class FleetFixes {
         });
     if (!fixes.isEmpty()) {
       Map<Fix, List<Device>> steps = stepsForAll(rows, fixes);
-      fixes.replaceAll((binary, fix) -> fix.withFurtherSteps(steps));
+      fixes.replaceAll((binary, fix) -> changed(fix, steps, fix.isOtherBuild()));
     }
     return fixes;
   }
@@ -102,7 +104,7 @@ final class FleetFixes {
   private static Optional<FleetFix> of(GpuBinary binary, List<Verdict> verdicts) {
     if (verdicts.size() < 2
         || verdicts.stream().allMatch(Verdict::loads)
-        || verdicts.stream().anyMatch(Hosts::hasPartIn)) {
+        || verdicts.stream().anyMatch(it -> ((FileVerdict) it).dependsOnStart())) {
       return Optional.empty();
     }
     List<Fix> own = verdicts.stream().flatMap(verdict -> verdict.fixes().stream()).toList();
@@ -111,7 +113,20 @@ final class FleetFixes {
       return planner.fix(binary);
     }
     return own.stream().anyMatch(OtherBuilds::isAskedFor)
-        ? planner.fix(binary).map(FleetFix::asOtherBuild)
+        ? planner.fix(binary).map(fix -> changed(fix, fix.furtherSteps(), true))
         : Optional.empty();
+  }
+
+  private static FleetFix changed(
+      FleetFix fix, Map<Fix, List<Device>> steps, boolean isOtherBuild) {
+    return new FleetFix(
+        fix.targets(),
+        fix.addedTargets(),
+        fix.removedTargets(),
+        fix.toolkits(),
+        steps,
+        fix.unserved(),
+        fix.separateBuilds(),
+        isOtherBuild);
   }
 }

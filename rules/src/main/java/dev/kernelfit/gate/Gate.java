@@ -8,8 +8,10 @@ import dev.kernelfit.rules.Compat;
 import dev.kernelfit.rules.ContainerMode;
 import dev.kernelfit.rules.Need;
 import dev.kernelfit.rules.Outcome;
-import dev.kernelfit.rules.libraries.Deployment;
+import dev.kernelfit.rules.engine.Engine;
+import dev.kernelfit.rules.libraries.ImmutableWorkload;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 
@@ -27,31 +29,23 @@ import java.util.function.Supplier;
  * <p>Immutable: each {@code with} method returns a new gate.
  */
 public final class Gate {
-  private final Fleet fleet;
+  private final Optional<Fleet> fleet;
   private final Policy policy;
-  private final List<Inventory> artifacts;
-  private final List<Inventory> dependencies;
-  private final Deployment deployment;
+  private final ImmutableWorkload workload;
   // An editor checks each keystroke with one gate, and a fleet may have thousands of GPUs.
   private final Supplier<List<DeviceGroups.Selected>> groups;
 
-  private Gate(
-      Fleet fleet,
-      Policy policy,
-      List<Inventory> artifacts,
-      List<Inventory> dependencies,
-      Deployment deployment) {
-    this.artifacts = artifacts;
-    this.deployment = deployment;
+  /** Without a fleet it stands for every architecture. */
+  private Gate(Optional<Fleet> fleet, Policy policy, ImmutableWorkload workload) {
     this.fleet = fleet;
     this.policy = policy;
-    this.dependencies = dependencies;
-    this.groups = Suppliers.memoize(() -> DeviceGroups.of(fleet, policy));
+    this.workload = workload;
+    this.groups = Suppliers.memoize(() -> DeviceGroups.of(fleet(), policy));
   }
 
   /** Returns a gate for these machines, with the {@linkplain Policy#strict strict} policy. */
   public static Gate forFleet(Fleet fleet) {
-    return new Gate(fleet, Policy.strict(), List.of(), List.of(), Deployment.OPEN);
+    return new Gate(Optional.of(fleet), Policy.strict(), ImmutableWorkload.of());
   }
 
   /**
@@ -59,12 +53,12 @@ public final class Gate {
    * It is for a {@link #matrix} or a {@link #diff} before there is a fleet.
    */
   public static Gate forEveryArchitecture() {
-    return forFleet(Architectures.EVERY);
+    return new Gate(Optional.empty(), Policy.strict(), ImmutableWorkload.of());
   }
 
   /** Uses this policy. */
   public Gate withPolicy(Policy policy) {
-    return new Gate(fleet, policy, artifacts, dependencies, deployment);
+    return new Gate(fleet, policy, workload);
   }
 
   /**
@@ -73,14 +67,14 @@ public final class Gate {
    * rebuild.
    */
   public Gate withDependencies(List<Inventory> dependencies) {
-    return new Gate(fleet, policy, artifacts, List.copyOf(dependencies), deployment);
+    return with(workload.withDependencies(dependencies));
   }
 
   /**
    * Also judges these, which the project builds. As with dependencies, one may have no GPU code.
    */
   public Gate withArtifacts(List<Inventory> artifacts) {
-    return new Gate(fleet, policy, List.copyOf(artifacts), dependencies, deployment);
+    return with(workload.withArtifacts(artifacts));
   }
 
   /**
@@ -89,20 +83,21 @@ public final class Gate {
    * machine. A container image is always taken so.
    */
   public Gate selfContained() {
-    return with(deployment.selfContained());
+    return with(workload.withIsSelfContained(true));
   }
 
   /** Also looks for libraries in these folders, in order. Only those that are needed are judged. */
   public Gate withLibraryPath(List<Inventory> folders) {
-    return with(deployment.withLibraryPath(folders));
+    return with(workload.withLibraryPath(folders));
   }
 
   /**
    * Judges only what this program loads, and finds its libraries as the system's loader would. The
-   * path is as the results name the file, or one within an input.
+   * path is as the results name the file, or one within an input. An image that does not have it is
+   * judged whole, and so are the other inputs if only images have it.
    */
   public Gate withEntry(String program) {
-    return with(deployment.withEntry(program));
+    return with(workload.withEntry(program));
   }
 
   /**
@@ -110,24 +105,22 @@ public final class Gate {
    * both modes, and is {@link Outcome#UNKNOWN} where they differ.
    */
   public Gate withContainerMode(ContainerMode mode) {
-    return with(deployment.withContainerMode(mode));
+    return with(workload.withContainerMode(mode));
   }
 
-  private Gate with(Deployment other) {
-    return new Gate(fleet, policy, artifacts, dependencies, other);
+  private Gate with(ImmutableWorkload other) {
+    return new Gate(fleet, policy, other);
   }
 
   /**
-   * Judges each input on each device. One input may serve several platforms, as {@link
-   * Compat#judgeBundle} describes. An input without GPU code is {@link Outcome#UNKNOWN}. A file's
-   * verdict includes those of the libraries that it needs, which may be in any input.
+   * Judges each input on each device, as {@link Compat#check(Inventory, Device)} does, and applies
+   * the policy. The libraries that a file needs may be in any input.
    *
    * @throws InvalidInputException if the {@linkplain #withEntry entry} is no file of the inputs
    * @throws CancellationException if the thread is interrupted
    */
   public GateResult check(List<Inventory> inputs) {
-    return new GateRun(fleet, groups.get(), policy, deployment, inputs, artifacts, dependencies)
-        .result();
+    return new GateRun(fleet(), groups.get(), policy, new Engine(inputs, workload)).result();
   }
 
   /**
@@ -145,7 +138,7 @@ public final class Gate {
    * @throws CancellationException if the thread is interrupted
    */
   public Diff diff(List<Inventory> before, List<Inventory> after) {
-    if (!fleet.equals(Architectures.EVERY)) {
+    if (fleet.isPresent()) {
       return new Diff(this, false, before, after);
     }
     return new Diff(
@@ -153,7 +146,11 @@ public final class Gate {
   }
 
   Gate withFleet(Fleet other) {
-    return new Gate(other, policy, artifacts, dependencies, deployment);
+    return new Gate(Optional.of(other), policy, workload);
+  }
+
+  private Fleet fleet() {
+    return fleet.orElseGet(() -> Architectures.EVERY);
   }
 
   Policy policy() {

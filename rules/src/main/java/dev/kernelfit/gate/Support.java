@@ -9,6 +9,8 @@ import dev.kernelfit.core.GfxArchitecture;
 import dev.kernelfit.core.RocmVersion;
 import dev.kernelfit.rules.Outcome;
 import dev.kernelfit.rules.Verdict;
+import dev.kernelfit.rules.code.Host;
+import dev.kernelfit.rules.engine.FileVerdict;
 import dev.kernelfit.rules.hip.RocmNeeds;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,8 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a check says of all its binaries together, on one kind of device. Immutable. */
 public final class Support {
-  private static final List<Outcome> BEST_FIRST =
-      List.of(Outcome.NATIVE, Outcome.JIT, Outcome.UNKNOWN, Outcome.PARTIAL, Outcome.FAILS);
 
   // No driver at all is the highest demand.
   private static final Comparator<Verdict> BY_DRIVER =
@@ -34,7 +34,7 @@ public final class Support {
 
   // Of equals, the file with the kernels is the limit, and not a binding to it.
   private static final Comparator<Verdict> BY_OUTCOME =
-      comparing((Verdict it) -> BEST_FIRST.indexOf(it.outcome()))
+      comparing(Verdict::outcome, Outcome.BY_SEVERITY)
           .thenComparing(BY_DRIVER)
           .thenComparing(it -> it.binary().containers().size());
 
@@ -104,10 +104,7 @@ public final class Support {
         .flatMap(
             it ->
                 it instanceof GfxArchitecture gfx
-                    ? RocmNeeds.of(
-                        verdict.choices().stream().flatMap(choice -> choice.image().stream()),
-                        gfx.processor())
-                        .stream()
+                    ? RocmNeeds.of(((FileVerdict) verdict).choices(), gfx.processor()).stream()
                     : Stream.empty())
         .max(naturalOrder());
   }
@@ -133,7 +130,8 @@ public final class Support {
    */
   public Map<String, Support> byPlatform() {
     Map<String, Support> platforms = new LinkedHashMap<>();
-    Host.among(rows.stream()).forEach(host -> platforms.put(host.toString(), on(host)));
+    Host.among(rows.stream().map(row -> row.verdict().binary()))
+        .forEach(host -> platforms.put(host.toString(), on(host)));
     return Collections.unmodifiableMap(platforms);
   }
 

@@ -4,55 +4,22 @@ import dev.kernelfit.core.Device;
 import dev.kernelfit.core.Target;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.wording.Words;
-import dev.kernelfit.rules.plans.PlannedBuild;
 import java.util.List;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /**
- * One compilation of a {@link Plan}. Immutable. {@code Flags.spell} turns its targets into flags.
+ * One compilation of a {@link Plan}. {@code Flags.spell} turns its targets into flags.
+ *
+ * @param targets what to compile for, in {@link Target#order}
+ * @param toolkits the toolkits that build these targets and that every device's driver runs, oldest
+ *     first. Empty for AMD.
+ * @param devices the devices that it is for, in the fleet's order
  */
-public final class Build {
-  private final List<Target> targets;
-  private final List<Toolkit> toolkits;
-  private final List<Device> devices;
-
-  Build(PlannedBuild planned) {
-    this.targets =
-        planned.targets().stream().map(Target.class::cast).sorted(Target.order()).toList();
-    this.toolkits = List.copyOf(planned.toolkits());
-    this.devices = List.copyOf(planned.devices());
-  }
-
-  /** Returns what to compile for, in {@link Target#order}. */
-  public List<Target> targets() {
-    return targets;
-  }
-
-  /**
-   * Returns the toolkits that build these targets and that every device's driver runs, oldest
-   * first. Empty for AMD.
-   */
-  public List<Toolkit> toolkits() {
-    return toolkits;
-  }
-
-  /** Returns the devices that it is for, in the fleet's order. */
-  public List<Device> devices() {
-    return devices;
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof Build that
-        && targets.equals(that.targets)
-        && toolkits.equals(that.toolkits)
-        && devices.equals(that.devices);
-  }
-
-  @Override
-  public int hashCode() {
-    return Objects.hash(targets, toolkits, devices);
+public record Build(List<Target> targets, List<Toolkit> toolkits, List<Device> devices) {
+  /** Copies the lists, and sorts the targets. */
+  public Build {
+    targets = targets.stream().sorted(Target.order()).toList();
+    toolkits = List.copyOf(toolkits);
+    devices = List.copyOf(devices);
   }
 
   /** Returns the targets and toolkits, for people. */

@@ -5,7 +5,6 @@ import dev.kernelfit.core.ComputeCapability.Feature;
 import dev.kernelfit.core.Device;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.Toolkit;
-import dev.kernelfit.core.facts.GpuLibrary;
 import dev.kernelfit.rules.plans.Auditing;
 import dev.kernelfit.rules.plans.FleetFixing;
 import dev.kernelfit.rules.plans.FleetPlanning;
@@ -71,7 +70,7 @@ public final class Planner {
    * @throws java.util.concurrent.CancellationException if the thread is interrupted
    */
   public Plan plan() {
-    return new Plan(new FleetPlanning(fleet, wishes).plan());
+    return new FleetPlanning(fleet, wishes).plan();
   }
 
   /**
@@ -82,12 +81,7 @@ public final class Planner {
    * @throws java.util.concurrent.CancellationException if the thread is interrupted
    */
   public Optional<FleetFix> fix(GpuBinary binary) {
-    boolean isVendors =
-        binary.libraryName().flatMap(GpuLibrary::named).flatMap(GpuLibrary::vendor).isPresent();
-    return new FleetFixing(binary, fleet, wishes)
-        .fix()
-        .map(FleetFix::new)
-        .map(fix -> isVendors ? fix.asOtherBuild() : fix);
+    return new FleetFixing(binary, fleet, wishes).fix();
   }
 
   /**
@@ -97,6 +91,6 @@ public final class Planner {
    * @throws java.util.concurrent.CancellationException if the thread is interrupted
    */
   public TargetAudit audit(GpuBinary binary) {
-    return new TargetAudit(Auditing.audit(binary, fleet, wishes));
+    return Auditing.audit(binary, fleet, wishes);
   }
 }

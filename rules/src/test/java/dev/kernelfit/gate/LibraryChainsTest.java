@@ -66,7 +66,7 @@ class LibraryChainsTest {
 
     Verdict own = first(run(T4, ampere, hopper));
     assertThat(own.explanation()).doesNotContain("liba.so");
-    assertThat(own.choices()).hasSize(1);
+    assertThat(own.failingContainers()).hasSize(1);
     assertThat(first(run(T4.selfContained(), ampere.needing(BLAS), hopper)).cause())
         .contains(Cause.MISSING_LIBRARY);
   }

@@ -247,7 +247,8 @@ class OwnLibcudaTest {
   void withoutAModeAnAnswerHoldsUnderBoth() {
     Verdict twice = first(check(official(COMPAT_12_9, ""), gpu("H100@545"), null));
     assertThat(twice.cause()).contains(Cause.PTX_TOO_NEW);
-    assertThat(twice.explanation()).contains("In legacy mode", "driver-mismatch");
+    assertThat(twice.explanation())
+        .contains("In legacy mode it fails", "is for the driver branches");
 
     Inventory.Builder cubins =
         Inventory.builder("i")

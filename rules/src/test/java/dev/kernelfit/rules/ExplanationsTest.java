@@ -76,7 +76,8 @@ class ExplanationsTest {
                 at(0, "sm_80@12.4", "ok"),
                 at(64, "sm_80@12.4"),
                 at(128, "sm_90@12.4", "a", "b", "c", "d", "e")))
-        .contains("1 does not load: the one in .nv_fatbin at offset 128", "fail: a, b, c, d, e.");
+        .contains(
+            "1 does not load: the one in .nv_fatbin at offset 128", "fail: a, b, c, d and e.");
   }
 
   @Test

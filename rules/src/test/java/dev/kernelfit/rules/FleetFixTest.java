@@ -13,6 +13,7 @@ import dev.kernelfit.core.Fix;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.wording.Words;
+import dev.kernelfit.rules.wording.FleetAdvice;
 import java.util.List;
 import java.util.Optional;
 import net.jqwik.api.Arbitrary;
@@ -92,11 +93,11 @@ class FleetFixTest {
     GpuBinary binary = binary("sm_80@13.0");
     FleetFix fix = Planner.forFleet(fleet).withToolkit(Toolkit.of(13, 0)).fix(binary).orElseThrow();
     assertThat(fix.id()).isEqualTo("rebuild-for-fleet");
-    assertThat(fix.parts())
+    assertThat(FleetAdvice.parts(fix))
         .containsExactly("Rebuild with code for sm_90 added.", "That leaves out 7.0.");
-    assertThat(spelled(fix.alternatives(Compat.check(binary, fleet.get(0)))))
+    assertThat(spelled(FleetAdvice.alternatives(fix, Compat.check(binary, fleet.get(0)))))
         .isEqualTo("CUDA 12.9 and add sm_70");
-    assertThat(fix.alternatives(Compat.check(binary, fleet.get(1)))).isEmpty();
+    assertThat(FleetAdvice.alternatives(fix, Compat.check(binary, fleet.get(1)))).isEmpty();
   }
 
   @Test
@@ -119,7 +120,9 @@ class FleetFixTest {
 
   @Test
   void asksForAnotherBuildOfSomeoneElsesBinary() {
-    assertThat(fix("sm_90@13.0", "7.5@470.256.02 9.0@550").asOtherBuild().toString())
+    GpuBinary vendors = binary("sm_90@13.0").toBuilder().libraryName("libnvjpeg.so").build();
+    assertThat(
+            Planner.forFleet(fleet("7.5@470.256.02 9.0@550")).fix(vendors).orElseThrow().toString())
         .contains("another version or build", "CUDA 11.8", "sm_75")
         .doesNotContain("Rebuild");
   }

@@ -8,10 +8,12 @@ import dev.kernelfit.core.Fix;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.HostOs;
 import dev.kernelfit.core.Image;
+import dev.kernelfit.core.Machine;
 import dev.kernelfit.core.RocmVersion;
 import dev.kernelfit.core.Target;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.wording.Words;
+import dev.kernelfit.rules.hip.HipMachine;
 import dev.kernelfit.rules.judgement.BinaryEdits;
 import java.util.Arrays;
 import java.util.List;
@@ -136,5 +138,12 @@ final class Given {
       return "unset " + it.name();
     }
     return fix.id();
+  }
+
+  /** Returns the GPUs of one machine, as the engine sees them. */
+  static List<Device> machine(List<Device> gpus) {
+    return Machine.builder().devices(gpus).build().devices().stream()
+        .map(HipMachine::simplified)
+        .toList();
   }
 }

@@ -85,7 +85,7 @@ class HipPropertiesTest {
   @Property(seed = "1")
   void everyRefusalHasFixesAndEachMakesItLoad(
       @ForAll("binaries") GpuBinary binary, @ForAll("machines") List<Device> machine) {
-    for (Device gpu : HipMachine.introduce(machine)) {
+    for (Device gpu : Given.machine(machine)) {
       Verdict verdict = Compat.check(binary, gpu);
       if (verdict.outcome() == Outcome.FAILS || verdict.outcome() == Outcome.PARTIAL) {
         assertThat(verdict.fixes()).as("%s", verdict).isNotEmpty();
@@ -142,7 +142,7 @@ class HipPropertiesTest {
   @Property(seed = "1")
   void otherGpusNeverHelpAndHidingThemUndoesTheirHarm(
       @ForAll("binaries") GpuBinary binary, @ForAll("machines") List<Device> machine) {
-    List<Device> together = HipMachine.introduce(machine);
+    List<Device> together = Given.machine(machine);
     assertThat(Compat.check(binary, together.get(0)).outcome())
         .isEqualTo(Compat.check(binary, machine.get(0)).outcome());
     for (int i = 0; i < machine.size(); i++) {
@@ -182,7 +182,7 @@ class HipPropertiesTest {
   @Property(seed = "1")
   void theFleetFixLeavesOutNoGpu(
       @ForAll("binaries") GpuBinary binary, @ForAll("machines") List<Device> machine) {
-    List<Device> gpus = HipMachine.introduce(machine);
+    List<Device> gpus = Given.machine(machine);
     Optional<FleetFix> fix = Planner.forFleet(gpus).fix(binary);
     if (Compat.check(binary, gpus).stream().anyMatch(it -> it.outcome() == Outcome.FAILS)) {
       assertThat(fix.orElseThrow().unserved()).as("%s", fix).isEmpty();

@@ -78,13 +78,13 @@ class HipTest {
           gfx1100 gfx1030 | gfx1036 gfx1100@HSA_OVERRIDE_GFX_VERSION_1=10.3.0 | 1 | NATIVE gfx1100
           """)
   void stopsAtTheFirstGpuWithoutCode(String targets, String machine, int gpu, String expected) {
-    Device judged = HipMachine.introduce(fleet(machine)).get(gpu);
+    Device judged = Given.machine(fleet(machine)).get(gpu);
     assertThat(summary(Compat.check(binary(targets), judged))).isEqualTo(expected);
   }
 
   @Test
   void offersToHideTheEarlierGpuOrToBuildForIt() {
-    Device discrete = HipMachine.introduce(fleet("gfx1036 gfx1100 gfx1101")).get(1);
+    Device discrete = Given.machine(fleet("gfx1036 gfx1100 gfx1101")).get(1);
     Verdict verdict = Compat.check(binary("gfx1100 gfx1101"), discrete);
     assertThat(verdict.explanation()).contains("but none for gfx1036", "HIP stops");
     assertThat(verdict.fixes())
@@ -96,7 +96,7 @@ class HipTest {
   @Test
   void anOverrideForOneNodeTellsLikeGpusApart() {
     List<Device> machine =
-        HipMachine.introduce(
+        Given.machine(
             fleet(
                 "gfx1032@HSA_OVERRIDE_GFX_VERSION_2=10.3.0 gfx1032@HSA_OVERRIDE_GFX_VERSION_2=10.3.0"));
     assertThat(Compat.check(binary("gfx1030 gfx1032"), machine))
@@ -108,7 +108,7 @@ class HipTest {
   void selectsGpusByUuid() {
     Map<String, String> selection = Map.of("ROCR_VISIBLE_DEVICES", "GPU-4b2c1a9f");
     List<Device> machine =
-        HipMachine.introduce(
+        Given.machine(
             List.of(
                 device("gfx1036").toBuilder().environment(selection).build(),
                 device("gfx1100").toBuilder().uuid("GPU-4b2c1a9f").environment(selection).build()));
@@ -142,20 +142,20 @@ class HipTest {
           gfx1100 gfx1100 | false
           """)
   void hidesOneOfTwoLikeGpus(String machine, boolean isSecondHidden) {
-    Device second = HipMachine.introduce(fleet(machine)).get(1);
+    Device second = Given.machine(fleet(machine)).get(1);
     assertThat(new HipMachine(second).hidesThisGpu()).isEqualTo(isSecondHidden);
   }
 
   @Test
   void likeGpusThatCannotAffectEachOtherStayEqual() {
-    assertThat(HipMachine.introduce(fleet("gfx1100 gfx1100"))).isEqualTo(fleet("gfx1100 gfx1100"));
+    assertThat(Given.machine(fleet("gfx1100 gfx1100"))).isEqualTo(fleet("gfx1100 gfx1100"));
   }
 
   @Test
   void theOrderOfGpusIsNotedWithThoseThatAreHidden() {
     assertThat(noteIds(Compat.check(binary("gfx1100"), device("gfx1100"))))
         .doesNotContain("gpu-order");
-    Device discrete = HipMachine.introduce(fleet("gfx1036 gfx1100@HIP_VISIBLE_DEVICES=1")).get(1);
+    Device discrete = Given.machine(fleet("gfx1036 gfx1100@HIP_VISIBLE_DEVICES=1")).get(1);
     assertThat(Compat.check(binary("gfx1100"), discrete).notes())
         .filteredOn(note -> note.id().equals("gpu-order"))
         .singleElement()

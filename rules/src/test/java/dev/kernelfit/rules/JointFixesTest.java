@@ -54,13 +54,13 @@ class JointFixesTest {
   void eachFixIsCompletedByTheLikeOneOfAnotherFault() {
     Supplier<List<Fix>> own = () -> List.of(new Fix.AvoidZstd(), driver("550.54.14"));
     Supplier<List<Fix>> library = () -> List.of(compat("13.0"), driver("580"));
-    assertThat(spelled(JointFixes.of(own, List.of(library)).get()))
+    assertThat(spelled(JointFixes.of(own.get(), List.of(library))))
         .isEqualTo("avoid-zstd and compat 13.0, driver 580");
   }
 
   @Test
   void aFixThatCuresBothFaultsGainsNoStep() {
     Supplier<List<Fix>> both = () -> List.of(compat("13.0"), new Fix.AvoidZstd());
-    assertThat(JointFixes.of(both, List.of(both)).get()).isEqualTo(both.get());
+    assertThat(JointFixes.of(both.get(), List.of(both))).isEqualTo(both.get());
   }
 }

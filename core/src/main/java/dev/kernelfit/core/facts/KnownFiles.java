@@ -86,6 +86,11 @@ public final class KnownFiles {
     return match("rocblas", path).map(it -> it.group(1) == null ? "" : it.group(1));
   }
 
+  /** Returns whether this lies among the files of a library that names them as rocBLAS does. */
+  public static boolean isOfOtherTensileUser(String path) {
+    return match("not-rocblas", path).isPresent();
+  }
+
   /** Returns how the names start in the installation of packages that this file is a sign of. */
   public static Optional<String> installation(String path) {
     return match("installed", path)

@@ -3,7 +3,6 @@ package dev.kernelfit.reports.check;
 import dev.kernelfit.core.Container;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.Target;
-import dev.kernelfit.rules.Choice;
 import dev.kernelfit.rules.Verdict;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -23,11 +22,7 @@ public record BlamedSettings(Set<Set<Target>> compilations) {
 
   /** Returns the compilations that have no image to load, or else all for the device's vendor. */
   public static BlamedSettings of(Verdict verdict) {
-    List<Container> failing =
-        verdict.choices().stream()
-            .filter(choice -> choice.image().isEmpty())
-            .map(Choice::container)
-            .toList();
+    List<Container> failing = verdict.failingContainers();
     Set<Set<Target>> all = targetsOf(failing.isEmpty() ? verdict.binary().containers() : failing);
     Set<Set<Target>> own =
         all.stream()

@@ -11,6 +11,7 @@ import dev.kernelfit.gate.Row;
 import dev.kernelfit.reports.format.Groups;
 import dev.kernelfit.rules.Outcome;
 import dev.kernelfit.rules.Verdict;
+import dev.kernelfit.rules.wording.FleetAdvice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -107,7 +108,7 @@ public record FailureGroup(GateResult result, List<Row> rows) {
     List<Fix> fixes =
         result
             .fleetFix(verdict().binary())
-            .map(fix -> fix.alternatives(verdict()))
+            .map(fix -> FleetAdvice.alternatives(fix, verdict()))
             .orElseGet(verdict()::fixes);
     return VerdictText.causeAndFixes(label, verdict(), fixes);
   }

@@ -9,6 +9,7 @@ import dev.kernelfit.gate.Row;
 import dev.kernelfit.parsers.flags.spelling.FixSpelling;
 import dev.kernelfit.reports.format.Page;
 import dev.kernelfit.rules.FleetFix;
+import dev.kernelfit.rules.wording.FleetAdvice;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -63,7 +64,7 @@ final class FleetFixText {
 
   /** The rebuild comes first, and gets the build system's spelling. */
   private static List<String> parts(FleetFix fix, GpuBinary binary) {
-    List<String> parts = new ArrayList<>(fix.parts());
+    List<String> parts = new ArrayList<>(FleetAdvice.parts(fix));
     if (fix.changesTargetsOrToolkit()) {
       parts.set(0, parts.get(0) + FixSpelling.setting(fix.targets(), binary));
     }

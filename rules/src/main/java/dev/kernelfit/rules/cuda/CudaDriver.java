@@ -12,8 +12,10 @@ import dev.kernelfit.core.facts.CudaRelease;
 import dev.kernelfit.core.facts.JetPack;
 import dev.kernelfit.core.facts.LoaderRule;
 import dev.kernelfit.rules.judgement.Answer;
+import dev.kernelfit.rules.judgement.Detail;
 import dev.kernelfit.rules.judgement.LoadError;
 import dev.kernelfit.rules.judgement.Problem;
+import dev.kernelfit.rules.judgement.Reason;
 import java.util.Optional;
 
 /** What a device's driver can do, from whichever of its version and its CUDA version is known. */
@@ -214,14 +216,12 @@ public final class CudaDriver {
     if (first.isEmpty() || reaches(first.get()) != Answer.NO) {
       return Optional.empty();
     }
-    String sentence =
-        "Support for %s came with the driver of CUDA %s, and this is %s."
-            .formatted(gpu, first.get(), this);
     // A driver whose PTX can name the GPU may have had support before any toolkit did.
+    Detail older = Reason.DRIVER_PREDATES_GPU.of(gpu, first.get(), this);
     return Optional.of(
         compiles(gpu.firstPtxVersion().orElseThrow()) == Answer.YES
-            ? Problem.of(Cause.UNDOCUMENTED, () -> sentence + " Its release notes would decide it.")
-            : Problem.of(Cause.DRIVER_PREDATES_GPU, LoadError.NO_DEVICE, () -> sentence));
+            ? Problem.of(Cause.UNDOCUMENTED, Reason.SEE_RELEASE_NOTES.of(older))
+            : Problem.of(Cause.DRIVER_PREDATES_GPU, LoadError.NO_DEVICE, older));
   }
 
   /** Returns whether it is newer than the last branch that supports this GPU. */

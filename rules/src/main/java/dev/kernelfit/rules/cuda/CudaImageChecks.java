@@ -1,5 +1,6 @@
 package dev.kernelfit.rules.cuda;
 
+import com.google.common.collect.ObjectArrays;
 import dev.kernelfit.core.Cause;
 import dev.kernelfit.core.ComputeCapability;
 import dev.kernelfit.core.Container;
@@ -10,8 +11,10 @@ import dev.kernelfit.core.Image;
 import dev.kernelfit.core.PtxVersion;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.rules.judgement.Answer;
+import dev.kernelfit.rules.judgement.Detail;
 import dev.kernelfit.rules.judgement.LoadError;
 import dev.kernelfit.rules.judgement.Problem;
+import dev.kernelfit.rules.judgement.Reason;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -78,8 +81,9 @@ final class CudaImageChecks {
             reads,
             Cause.COMPRESSION,
             LoadError.INVALID_IMAGE,
-            "Its %s image is compressed with zstd, which needs the driver of CUDA %s"
-                .formatted(image.target(), FIRST_WITH_ZSTD));
+            Reason.ZSTD,
+            image.target(),
+            FIRST_WITH_ZSTD);
       }
     }
     if (image.target().isMachineCode()) {
@@ -112,26 +116,15 @@ final class CudaImageChecks {
           Problem.of(
               Cause.DRIVER_TOO_OLD,
               error,
-              () ->
-                  "It is built with CUDA %s, and boards with %s end with CUDA %s."
-                      .formatted(toolkit, gpu, driver.lastCudaOfBoard().orElseThrow())));
+              Reason.BEYOND_BOARD.of(toolkit, gpu, driver.lastCudaOfBoard().orElseThrow())));
     }
-    String needs =
+    Detail needs =
         toolkit
             .minimumDriver(driver.numbering())
             .filter(unused -> !driver.isJetson())
-            .map(minimum -> "driver " + minimum + " or later")
-            .orElse(toolkit.major() > 10 ? "a driver of that major version" : "its own driver");
-    // A file may give only the major, which then reads as its first release.
-    String cuda =
-        (toolkit.major() > 10 && toolkit.minor() == 0)
-            ? Integer.toString(toolkit.major())
-            : toolkit.toString();
-    return refusal(
-        runs,
-        Cause.DRIVER_TOO_OLD,
-        error,
-        "It is built with CUDA " + cuda + ", which needs " + needs);
+            .map(Reason.DRIVER_OR_LATER::of)
+            .orElse((toolkit.major() > 10 ? Reason.DRIVER_OF_MAJOR : Reason.ITS_OWN_DRIVER).of());
+    return refusal(runs, Cause.DRIVER_TOO_OLD, error, Reason.NEWER_TOOLKIT, toolkit, needs);
   }
 
   private Optional<Problem> ptxProblem(GencodeTarget target, PtxVersion version) {
@@ -145,14 +138,15 @@ final class CudaImageChecks {
           compiles,
           Cause.PTX_TOO_NEW,
           unsupported,
-          "It needs its %s PTX compiled, whose version %s takes the driver of CUDA %s"
-              .formatted(target, version, firstRelease(version)));
+          Reason.PTX_TOO_NEW,
+          target,
+          version,
+          firstRelease(version));
     }
     // PTX 1.5 existed, but no toolkit's row has it.
     if (version.major() > 1 && !firstRelease(version).ptxVersion().equals(version)) {
       return Optional.of(
-          Problem.of(
-              Cause.INVALID_PTX, unsupported, () -> "There is no PTX version " + version + "."));
+          Problem.of(Cause.INVALID_PTX, unsupported, Reason.NO_SUCH_PTX.of(version)));
     }
     PtxVersion first = firstVersionWith(target);
     return version.compareTo(first) >= 0
@@ -161,9 +155,7 @@ final class CudaImageChecks {
             Problem.of(
                 Cause.INVALID_PTX,
                 LoadError.INVALID_PTX,
-                () ->
-                    "Its PTX declares version %s, and %s needs %s."
-                        .formatted(version, target, first)));
+                Reason.PTX_TOO_OLD.of(version, target, first)));
   }
 
   private static PtxVersion firstVersionWith(GencodeTarget target) {
@@ -186,44 +178,35 @@ final class CudaImageChecks {
     if (gpu.major() >= 9
         || (!is32BitProgram && driver.reaches(FIRST_SEEN_TO_REFUSE_32_BIT) == Answer.YES)) {
       return Optional.of(
-          Problem.of(
-              Cause.INVALID_PTX,
-              LoadError.INVALID_PTX,
-              () -> "Its PTX has 32-bit addresses, which " + driver + " refuses for " + gpu + "."));
+          Problem.of(Cause.INVALID_PTX, LoadError.INVALID_PTX, Reason.PTX_32_BIT.of(driver, gpu)));
     }
     return driver.cuda().filter(cuda -> cuda.compareTo(LAST_SEEN_TO_TAKE_32_BIT) <= 0).isPresent()
         ? Optional.empty()
-        : Optional.of(
-            Problem.of(
-                Cause.UNDOCUMENTED,
-                () -> "Its PTX has 32-bit addresses, which " + driver + " may no longer compile."));
+        : Optional.of(Problem.of(Cause.UNDOCUMENTED, Reason.PTX_32_BIT_DOUBTED.of(driver)));
   }
 
-  private String thisDriver() {
+  private Detail thisDriver() {
     if (driver.isGiven()) {
-      return "this is " + driver;
+      return Reason.AND_THIS_DRIVER.of(driver);
     }
     return driver.firstBranchSharingCode().isPresent()
-        ? "this GPU is taken to have " + driver
-        : "support for " + gpu + " ends with " + driver;
+        ? Reason.AND_ASSUMED_DRIVER.of(driver)
+        : Reason.AND_LAST_DRIVER.of(gpu, driver);
   }
 
-  private Optional<Problem> refusal(Answer answer, Cause cause, LoadError error, String need) {
+  /** The need's last value is what is known of the driver. */
+  private Optional<Problem> refusal(
+      Answer answer, Cause cause, LoadError error, Reason need, Object... values) {
     if (answer == Answer.NO) {
-      return Optional.of(Problem.of(cause, error, () -> need + ", and " + thisDriver() + "."));
+      return Optional.of(
+          Problem.of(cause, error, need.of(ObjectArrays.concat(values, thisDriver()))));
     }
-    boolean exact = driver.version().filter(it -> it.isKnown() && !it.isBranch()).isPresent();
+    boolean isDisputed =
+        driver.version().filter(it -> it.isKnown() && !it.isBranch()).isPresent() && !gpu.isTegra();
+    Detail open = (isDisputed ? Reason.BUT_DISPUTED_DRIVER : Reason.AND_VAGUE_DRIVER).of(driver);
     return Optional.of(
-        exact && !gpu.isTegra()
-            ? Problem.of(
-                Cause.UNDOCUMENTED,
-                () -> need + ", though some of NVIDIA's documents let " + driver + " do.")
-            : Problem.of(
-                Cause.UNKNOWN_DRIVER,
-                () ->
-                    need
-                        + ", and "
-                        + driver
-                        + " may or may not do. The full output of nvidia-smi would decide it."));
+        Problem.of(
+            isDisputed ? Cause.UNDOCUMENTED : Cause.UNKNOWN_DRIVER,
+            need.of(ObjectArrays.concat(values, open))));
   }
 }

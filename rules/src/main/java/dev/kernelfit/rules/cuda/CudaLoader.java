@@ -8,13 +8,13 @@ import dev.kernelfit.core.GencodeTarget.Kind;
 import dev.kernelfit.core.GencodeTarget.Scope;
 import dev.kernelfit.core.Image;
 import dev.kernelfit.core.Target;
-import dev.kernelfit.core.wording.Words;
-import dev.kernelfit.rules.Note;
 import dev.kernelfit.rules.judgement.Answer;
 import dev.kernelfit.rules.judgement.Assumption;
+import dev.kernelfit.rules.judgement.Choice;
+import dev.kernelfit.rules.judgement.Detail;
 import dev.kernelfit.rules.judgement.LoadError;
-import dev.kernelfit.rules.judgement.Pick;
 import dev.kernelfit.rules.judgement.Problem;
+import dev.kernelfit.rules.judgement.Reason;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -33,7 +33,7 @@ final class CudaLoader {
   private final CudaImageChecks checks;
   private final int branch;
   private final Map<GencodeTarget, Answer> fits = new HashMap<>();
-  private final Set<Note> assumptions = new LinkedHashSet<>();
+  private final Set<Detail> assumptions = new LinkedHashSet<>();
 
   CudaLoader(
       ComputeCapability gpu, CudaEnvironment environment, CudaImageChecks checks, int branch) {
@@ -44,40 +44,36 @@ final class CudaLoader {
   }
 
   /** Returns what the choices so far took for granted. */
-  Set<Note> assumptions() {
+  Set<Detail> assumptions() {
     return assumptions;
   }
 
-  Pick load(Container container) {
+  Choice load(Container container) {
     boolean bare = container.role() == Container.Role.BARE;
     boolean ignoresCubins = environment.forcingJit().isPresent() && !bare;
     Image cubin = ignoresCubins ? null : best(container, Kind.CUBIN, Answer.YES);
     if (container.role() == Container.Role.PICKED_BY_RUNTIME && isLeftToRuntime(container)) {
-      return Pick.none(
+      return Choice.none(
           container,
-          Problem.of(
-              Cause.UNDOCUMENTED,
-              () ->
-                  "It has no machine code for exactly %s, only %s. Its compiler's runtime picks the code, and sources disagree on whether that serves a later GPU."
-                      .formatted(gpu, Words.list(container.targets()))));
+          Problem.of(Cause.UNDOCUMENTED, Reason.LEFT_TO_RUNTIME.of(gpu, container.targets())));
     }
     if (cubin != null) {
       return picked(container, cubin);
     }
     Image ptx = best(container, Kind.PTX, Answer.YES);
-    Pick fallback = ptx != null ? picked(container, ptx) : nothingFits(container);
+    Choice fallback = ptx != null ? picked(container, ptx) : nothingFits(container);
     Image disputed = ignoresCubins ? null : best(container, Kind.CUBIN, Answer.OPEN);
     if (disputed == null) {
       return fallback;
     }
-    String dispute = "Sources disagree on whether " + disputed.target() + " runs on " + gpu;
+
     if (fallback.loads()) {
-      assumptions.add(
-          Assumption.DISPUTED_MACHINE_CODE.note(dispute + "; if it does, no JIT is needed."));
+      assumptions.add(Assumption.DISPUTED_MACHINE_CODE.of(disputed.target(), gpu));
       return fallback;
     }
-    return Pick.none(
-        container, Problem.of(Cause.UNDOCUMENTED, () -> dispute + ". Only a run would decide it."));
+    return Choice.none(
+        container,
+        Problem.of(Cause.UNDOCUMENTED, Reason.DISPUTED_CUBIN.of(disputed.target(), gpu)));
   }
 
   private boolean isLeftToRuntime(Container container) {
@@ -113,18 +109,18 @@ final class CudaLoader {
       fit = CudaFit.of(target, gpu, branch);
       fits.put(target, fit);
       if (fit == Answer.YES && !target.capability().isKnown()) {
-        assumptions.add(Assumption.beyondTables("Compute capability " + target.capability()));
+        assumptions.add(Assumption.BEYOND_TABLES.of(target.capability()));
       }
     }
     return fit;
   }
 
-  private Pick picked(Container container, Image image) {
+  private Choice picked(Container container, Image image) {
     Optional<Problem> problem =
         image.target().isMachineCode() || environment.disablingJit().isEmpty()
             ? checks.problem(image, container).or(() -> pickedByMistake(image))
             : Optional.of(jitDisabled(image));
-    return Pick.of(container, image, problem);
+    return Choice.of(container, image, problem);
   }
 
   private Optional<Problem> pickedByMistake(Image image) {
@@ -137,45 +133,39 @@ final class CudaLoader {
             Problem.of(
                 Cause.ARCH_SPECIFIC,
                 LoadError.INVALID_PTX,
-                () ->
-                    "The driver picks its %s PTX, which because of its suffix does not compile for %s."
-                        .formatted(target, gpu)));
+                Reason.PICKED_BY_MISTAKE.of(target, gpu)));
   }
 
   private Problem jitDisabled(Image ptx) {
     return Problem.of(
         Cause.JIT_DISABLED,
         LoadError.JIT_DISABLED,
-        () ->
-            "It needs its %s PTX compiled, and %s forbids that."
-                .formatted(ptx.target(), environment.disablingJit().orElseThrow()));
+        Reason.JIT_DISABLED.of(ptx.target(), environment.disablingJit().orElseThrow()));
   }
 
-  private Pick nothingFits(Container container) {
+  private Choice nothingFits(Container container) {
     if (container.role() == Container.Role.BARE && !container.images().isEmpty()) {
       Image only = container.images().get(0);
       if (only.target() instanceof GencodeTarget target && target.kind() == Kind.PTX) {
         // Nothing picks among bare PTX: it goes straight to the compiler, which has its own errors.
-        Pick compiled = picked(container, only);
+        Choice compiled = picked(container, only);
         LoadError error = compiled.problem().flatMap(Problem::error).orElse(LoadError.INVALID_PTX);
         return CudaFit.compiles(target, gpu)
             ? compiled
-            : Pick.none(container, noImage(container, error));
+            : Choice.none(container, noImage(container, error));
       }
     }
     Image ignored =
         environment.forcingJit().isEmpty() ? null : best(container, Kind.CUBIN, Answer.YES);
     if (ignored == null) {
-      return Pick.none(container, noImage(container, LoadError.NO_IMAGE));
+      return Choice.none(container, noImage(container, LoadError.NO_IMAGE));
     }
-    return Pick.none(
+    return Choice.none(
         container,
         Problem.of(
             Cause.JIT_FORCED,
             LoadError.NO_IMAGE,
-            () ->
-                "%s makes the driver ignore %s, and no PTX fits %s."
-                    .formatted(environment.forcingJit().orElseThrow(), ignored.target(), gpu)));
+            Reason.JIT_FORCED.of(environment.forcingJit().orElseThrow(), ignored.target(), gpu)));
   }
 
   private Problem noImage(Container container, LoadError error) {
@@ -187,42 +177,37 @@ final class CudaLoader {
         if (!target.isMachineCode() && CudaFit.compiles(target, gpu)) {
           continue;
         }
-        String only = target.scope() == Scope.FAMILY ? "the family of " : "";
+        Reason only =
+            target.scope() == Scope.FAMILY ? Reason.ONLY_FAMILY : Reason.ONLY_ARCHITECTURE;
         return Problem.of(
-            Cause.ARCH_SPECIFIC,
-            error,
-            () ->
-                "%s Because of its suffix, %s runs on %s%s only."
-                    .formatted(lacksCode(container), target, only, target.capability()));
+            Cause.ARCH_SPECIFIC, error, lacksCode(container, only.of(target, target.capability())));
       }
     }
-    return Problem.of(Cause.NO_IMAGE, error, () -> lacksCode(container) + whyNot(container));
+    return Problem.of(Cause.NO_IMAGE, error, lacksCode(container, whyNot(container)));
   }
 
-  private String lacksCode(Container container) {
-    return "It has no code for " + gpu + ", only " + Words.list(container.targets()) + ".";
+  private Detail lacksCode(Container container, Detail why) {
+    return Reason.NO_CODE.of(gpu, container.targets(), why);
   }
 
-  private String whyNot(Container container) {
+  private Detail whyNot(Container container) {
     List<GencodeTarget> targets = ToolkitPossibilities.cudaTargets(container.targets());
     Optional<Integer> later = CudaFit.laterBranchTaking(targets, gpu, branch);
     if (later.isPresent()) {
-      return " Drivers take that code for this GPU from branch " + later.get() + " on.";
+      return Reason.LATER_DRIVERS_TAKE_IT.of(later.get());
     }
     boolean allNewer = true;
     for (Target each : container.targets()) {
       if (each instanceof GencodeTarget target && target.capability().compareTo(gpu) <= 0) {
         allNewer = false;
         if (target.kind() == Kind.LTO) {
-          return " LTO IR is for the linker, and no driver loads it.";
+          return Reason.ONLY_LTO.of();
         }
         if (target.capability().major() == gpu.major()) {
-          return " Tegra GPUs share machine code with no other GPU.";
+          return Reason.TEGRA_SHARES_NOTHING.of();
         }
       }
     }
-    return allNewer
-        ? " All of that is for newer GPUs."
-        : " Machine code runs within one major version, and no PTX fits.";
+    return (allNewer ? Reason.ALL_NEWER : Reason.OTHER_MAJOR).of();
   }
 }

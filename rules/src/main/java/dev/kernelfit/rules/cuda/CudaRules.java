@@ -10,12 +10,13 @@ import dev.kernelfit.core.HostOs;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.facts.FirstDrivers;
 import dev.kernelfit.core.facts.JetPack;
-import dev.kernelfit.rules.Note;
 import dev.kernelfit.rules.judgement.Assumption;
+import dev.kernelfit.rules.judgement.Choice;
+import dev.kernelfit.rules.judgement.Detail;
 import dev.kernelfit.rules.judgement.Judgement;
 import dev.kernelfit.rules.judgement.LoadError;
-import dev.kernelfit.rules.judgement.Pick;
 import dev.kernelfit.rules.judgement.Problem;
+import dev.kernelfit.rules.judgement.Reason;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -87,10 +88,7 @@ public final class CudaRules {
   private Optional<Problem> unsupported32BitProgram() {
     return binary.cpu().equals(Optional.of(HostCpu.X86))
             && gpu.major() >= FIRST_MAJOR_WITHOUT_32_BIT
-        ? Optional.of(
-            Problem.of(
-                Cause.WRONG_HOST,
-                () -> "It is a 32-bit program, which GPUs from 9.0 on do not run."))
+        ? Optional.of(Problem.of(Cause.WRONG_HOST, Reason.PROGRAM_32_BIT.of()))
         : Optional.empty();
   }
 
@@ -100,9 +98,7 @@ public final class CudaRules {
             Problem.of(
                 Cause.DEVICE_DROPPED,
                 LoadError.NO_DEVICE,
-                () ->
-                    "Support for %s ended with driver branch %s, so %s does not see it."
-                        .formatted(gpu, gpu.lastDriver().orElseThrow(), driver)))
+                Reason.GPU_DROPPED.of(gpu, gpu.lastDriver().orElseThrow(), driver)))
         : Optional.empty();
   }
 
@@ -112,17 +108,17 @@ public final class CudaRules {
           Problem.of(
               Cause.COMPUTE_PROHIBITED,
               LoadError.DEVICE_UNAVAILABLE,
-              () -> "Its compute mode is Prohibited, so no program can use it."));
+              Reason.COMPUTE_PROHIBITED.of()));
     }
     return environment
         .hidingDevices()
         .map(
             name ->
-                Problem.of(Cause.NO_DEVICE, LoadError.NO_DEVICE, () -> name + " hides every GPU."));
+                Problem.of(Cause.NO_DEVICE, LoadError.NO_DEVICE, Reason.HIDES_EVERY_GPU.of(name)));
   }
 
   /** Returns what the oldest driver that loads it needs. That one may pick other images. */
-  private Optional<DriverNeeds> floor(List<Pick> choices) {
+  private Optional<DriverNeeds> floor(List<Choice> choices) {
     Set<GencodeTarget> picked = new HashSet<>();
     choices.forEach(
         it -> it.picked().ifPresent(image -> picked.add((GencodeTarget) image.target())));
@@ -142,71 +138,54 @@ public final class CudaRules {
             : floor.reaching(CudaDriver.cudaOf(since.get())));
   }
 
-  private String assumedDriver() {
+  private Detail assumedDriver() {
     Optional<Integer> sharing = driver.firstBranchSharingCode();
     if (sharing.isPresent()) {
-      return "one before %s, under which %s shares machine code with no other GPU%s"
-          .formatted(
-              sharing.get(),
-              gpu,
-              JetPack.withCuda(gpu, CudaDriver.cudaOf(sharing.get()))
-                  .map(
-                      release ->
-                          ". Driver " + sharing.get() + " comes with JetPack " + release.name())
-                  .orElse(""));
+      Optional<Detail> jetPack =
+          JetPack.withCuda(gpu, CudaDriver.cudaOf(sharing.get()))
+              .map(release -> Reason.COMES_WITH_JETPACK.of(sharing.get(), release.name()));
+      return Assumption.DRIVER_BEFORE_SHARING.of(sharing.get(), gpu, jetPack);
     }
     if (driver.isJetson()) {
-      return driver.cuda().isPresent() ? "the board's last, " + driver : "the newest JetPack";
+      return (driver.cuda().isPresent() ? Assumption.LAST_JETPACK : Assumption.NEWEST_JETPACK)
+          .of(driver);
     }
-    return "the newest that supports the GPU"
-        + driver.version().map(last -> ", branch " + last).orElse("");
+    return driver.version().map(Assumption.LAST_DRIVER::of).orElse(Assumption.NEWEST_DRIVER.of());
   }
 
-  private List<Note> assumptions(Judgement judgement, Optional<DriverNeeds> floor) {
-    List<Note> assumptions = new ArrayList<>();
+  private List<Detail> assumptions(Judgement judgement, Optional<DriverNeeds> floor) {
+    List<Detail> assumptions = new ArrayList<>();
     if (!driver.isGiven()) {
-      assumptions.add(
-          Assumption.DRIVER_NOT_GIVEN.note(
-              "No driver is given, so this assumes " + assumedDriver() + "."));
+      assumptions.add(assumedDriver());
       floor
           .filter(unused -> driver.isJetson() && judgement.outcome().loads())
-          .flatMap(it -> it.jetPackSentence(gpu, driver))
-          .map(Assumption.MINIMUM_JETPACK::note)
+          .flatMap(it -> it.minimumJetPack(gpu, driver))
           .ifPresent(assumptions::add);
     }
     device
         .driver()
         .filter(unused -> driver.numbering() == HostOs.LINUX && judgement.outcome().loads())
         .flatMap(version -> FirstDrivers.after(version, device.name()))
-        .map(
-            first ->
-                Assumption.PRODUCT_NOT_LISTED.note(
-                    "Drivers list this product from %s on. This assumes that the older one runs it."
-                        .formatted(first)))
+        .map(Assumption.PRODUCT_NOT_LISTED::of)
         .ifPresent(assumptions::add);
     if (!gpu.isKnown()) {
-      assumptions.add(Assumption.beyondTables("Compute capability " + gpu));
+      assumptions.add(Assumption.BEYOND_TABLES.of(gpu));
     }
     driver
         .version()
         .filter(version -> !version.isKnown())
-        .ifPresent(version -> assumptions.add(Assumption.beyondTables("Driver " + version)));
+        .ifPresent(version -> assumptions.add(Assumption.BEYOND_TABLES.of(version)));
     for (Optional<Toolkit> cuda : List.of(binary.runtime(), driver.cuda())) {
       cuda.filter(it -> !it.isKnown())
-          .ifPresent(it -> assumptions.add(Assumption.beyondTables("CUDA " + it)));
+          .ifPresent(it -> assumptions.add(Assumption.BEYOND_TABLES.of(it)));
     }
     boolean hasPackage = device.forwardCompatibility().isPresent();
     if (hasPackage && judgement.outcome().loads()) {
-      assumptions.add(
-          Assumption.FORWARD_COMPATIBILITY.note(
-              "This assumes that NVIDIA allows %s on this GPU, and that its libraries are found first."
-                  .formatted(driver)));
+      assumptions.add(Assumption.FORWARD_COMPATIBILITY.of(driver));
     } else if (!hasPackage
         && isCuredByNewerDriver(judgement)
         && !forwardCompatibility().offered().isEmpty()) {
-      assumptions.add(
-          Assumption.NO_FORWARD_COMPATIBILITY.note(
-              "This assumes that no forward-compatibility package (cuda-compat) is in use."));
+      assumptions.add(Assumption.NO_FORWARD_COMPATIBILITY.of());
     }
     return assumptions;
   }

@@ -8,11 +8,12 @@ import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.Image;
 import dev.kernelfit.core.Vendor;
 import dev.kernelfit.rules.judgement.Assumption;
+import dev.kernelfit.rules.judgement.Choice;
 import dev.kernelfit.rules.judgement.Coverage;
 import dev.kernelfit.rules.judgement.Judgement;
 import dev.kernelfit.rules.judgement.LoadError;
-import dev.kernelfit.rules.judgement.Pick;
 import dev.kernelfit.rules.judgement.Problem;
+import dev.kernelfit.rules.judgement.Reason;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -33,8 +34,8 @@ final class DeviceLinking {
   }
 
   Judgement judge() {
-    List<Pick> choices = new ArrayList<>();
-    List<Pick> linked = new ArrayList<>();
+    List<Choice> choices = new ArrayList<>();
+    List<Choice> linked = new ArrayList<>();
     List<Container> relocatable = new ArrayList<>();
     for (Container container : binary.containers()) {
       if (container.role() == Role.RELOCATABLE) {
@@ -45,9 +46,7 @@ final class DeviceLinking {
         // Host code that embeds LTO IR hands it to nvJitLink, as cuFFT does, and not to the driver.
         choices.add(
             binary.os().isPresent()
-                ? unlessLto(
-                    loader.load(container),
-                    "nvJitLink may link it at run time, which kernelfit cannot judge.")
+                ? unlessLto(loader.load(container), Reason.LTO_AT_RUN_TIME)
                 : loader.load(container));
       }
     }
@@ -55,44 +54,34 @@ final class DeviceLinking {
       linked.stream().filter(DeviceLinking::counts).forEach(choices::add);
       return library.judge(choices);
     }
-    List<Pick> objects = relocatable.stream().map(loader::load).toList();
+    List<Choice> objects = relocatable.stream().map(loader::load).toList();
     choices.addAll(linked.isEmpty() ? beforeLinking(objects) : relink(objects));
     return library
         .judge(choices)
-        .assuming(
-            List.of(
-                linked.isEmpty()
-                    ? Assumption.NOT_YET_LINKED.note(
-                        "This assumes that its relocatable code is device-linked into a program that keeps these targets.")
-                    : Assumption.RELINKED.note(
-                        "Its linked code does not serve this GPU, so the driver links the relocatable"
-                            + " code again. This assumes that the link succeeds where each object has code.")));
+        .assuming((linked.isEmpty() ? Assumption.NOT_YET_LINKED : Assumption.RELINKED).of());
   }
 
-  private boolean isUsed(Pick linked) {
+  private boolean isUsed(Choice linked) {
     return linked.picked().isPresent() || linked.problem().filter(Problem::isDoubt).isPresent();
   }
 
-  private static boolean counts(Pick choice) {
+  private static boolean counts(Choice choice) {
     return Coverage.counts(choice.container(), Vendor.NVIDIA);
   }
 
-  private static List<Pick> beforeLinking(List<Pick> objects) {
+  private static List<Choice> beforeLinking(List<Choice> objects) {
     return objects.stream()
         .filter(DeviceLinking::counts)
-        .map(object -> unlessLto(object, "Check the linked program instead."))
+        .map(object -> unlessLto(object, Reason.LTO_NOT_LINKED))
         .toList();
   }
 
   /** Turns "no image" into a doubt for a container that a linker may still make code from. */
-  private static Pick unlessLto(Pick choice, String then) {
+  private static Choice unlessLto(Choice choice, Reason reason) {
     if (choice.picked().isEmpty()) {
       for (Image image : choice.container().images()) {
         if (image.target() instanceof GencodeTarget cuda && cuda.kind() == GencodeTarget.Kind.LTO) {
-          return Pick.none(
-              choice.container(),
-              Problem.of(
-                  Cause.NOT_LINKED, () -> "It holds LTO IR, which is still to be linked. " + then));
+          return Choice.none(choice.container(), Problem.of(Cause.NOT_LINKED, reason.of()));
         }
       }
     }
@@ -100,44 +89,40 @@ final class DeviceLinking {
   }
 
   /** An object that fails to compile fails the whole link; one with no code loses only its own. */
-  private static List<Pick> relink(List<Pick> objects) {
+  private static List<Choice> relink(List<Choice> objects) {
     Optional<Problem> linkError =
         objects.stream()
             .filter(object -> object.picked().isPresent())
             .flatMap(object -> object.problem().stream())
             .findFirst();
     boolean someLoad = objects.stream().anyMatch(object -> counts(object) && object.loads());
-    List<Pick> choices = new ArrayList<>();
-    for (Pick object : objects) {
+    List<Choice> choices = new ArrayList<>();
+    for (Choice object : objects) {
       Container container = object.container();
       if (!counts(object)) {
         if (someLoad && object.picked().isEmpty() && !container.images().isEmpty()) {
-          choices.add(Pick.none(container, mayHoldFunctions()));
+          choices.add(Choice.none(container, mayHoldFunctions()));
         }
       } else if (linkError.isPresent()) {
         choices.add(
             object.picked().isPresent()
-                ? Pick.of(container, object.picked().get(), linkError)
-                : Pick.none(container, linkError.get()));
+                ? Choice.of(container, object.picked().get(), linkError)
+                : Choice.none(container, linkError.get()));
       } else {
-        choices.add(object.loads() ? object : Pick.none(container, leftOut(object)));
+        choices.add(object.loads() ? object : Choice.none(container, leftOut(object)));
       }
     }
     return choices;
   }
 
-  private static Problem leftOut(Pick object) {
+  private static Problem leftOut(Choice object) {
     Problem problem = object.problem().orElseThrow();
     return problem.isDoubt()
         ? problem
-        : Problem.of(problem.cause(), LoadError.SYMBOL_NOT_FOUND, problem.sentence());
+        : Problem.of(problem.cause(), LoadError.SYMBOL_NOT_FOUND, problem.detail());
   }
 
   private static Problem mayHoldFunctions() {
-    return Problem.of(
-        Cause.UNKNOWN_BINARY,
-        () ->
-            "The driver has to link it again, without an object that has no code for this GPU. That"
-                + " object has no kernels, but the link fails if others call its device functions.");
+    return Problem.of(Cause.UNKNOWN_BINARY, Reason.MAY_HOLD_FUNCTIONS.of());
   }
 }

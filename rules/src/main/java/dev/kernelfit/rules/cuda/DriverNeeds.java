@@ -7,7 +7,9 @@ import dev.kernelfit.core.Image;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.facts.JetPack;
 import dev.kernelfit.rules.judgement.Answer;
-import dev.kernelfit.rules.judgement.Pick;
+import dev.kernelfit.rules.judgement.Assumption;
+import dev.kernelfit.rules.judgement.Choice;
+import dev.kernelfit.rules.judgement.Detail;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -23,12 +25,12 @@ import java.util.Set;
  */
 record DriverNeeds(Set<Toolkit> runs, Set<Toolkit> reaches) {
   static DriverNeeds of(
-      List<Pick> choices,
+      List<Choice> choices,
       Optional<Toolkit> runtime,
       ComputeCapability gpu,
       CudaImageChecks checks) {
     DriverNeeds floor = new DriverNeeds(new HashSet<>(), new HashSet<>());
-    for (Pick choice : choices) {
+    for (Choice choice : choices) {
       if (choice.picked().isPresent()) {
         Image image = choice.picked().get();
         CudaImageChecks.machineCodeToolkit(image, choice.container()).ifPresent(floor.runs::add);
@@ -81,22 +83,17 @@ record DriverNeeds(Set<Toolkit> runs, Set<Toolkit> reaches) {
   }
 
   /** Says which JetPack will do, and which one within the driver that was judged. */
-  Optional<String> jetPackSentence(ComputeCapability gpu, CudaDriver judged) {
+  Optional<Detail> minimumJetPack(ComputeCapability gpu, CudaDriver judged) {
     return jetPack(gpu)
         .map(
             first ->
                 judged.reaches(first.cuda()) == Answer.YES
-                    ? "It needs JetPack " + first.name() + " or later."
-                    : withPackage(gpu)
-                        .map(
-                            older ->
-                                "It needs " + older + ", or else JetPack " + first.name() + ".")
-                        .orElse(
-                            "No JetPack before %s comes with a driver that is new enough."
-                                .formatted(first.name())));
+                    ? Assumption.MINIMUM_JETPACK.of(first.name())
+                    : olderWithPackage(gpu, first)
+                        .orElse(Assumption.NO_OLDER_JETPACK.of(first.name())));
   }
 
-  private Optional<String> withPackage(ComputeCapability gpu) {
+  private Optional<Detail> olderWithPackage(ComputeCapability gpu, JetPack first) {
     return JetPack.of(gpu).stream()
         .flatMap(
             release ->
@@ -104,7 +101,8 @@ record DriverNeeds(Set<Toolkit> runs, Set<Toolkit> reaches) {
                     .filter(this::areMetBy)
                     .map(
                         it ->
-                            "JetPack " + release.name() + " with " + ForwardCompatibility.name(it)))
+                            Assumption.JETPACK_WITH_PACKAGE.of(
+                                release.name(), ForwardCompatibility.name(it), first.name())))
         .findFirst();
   }
 

@@ -9,10 +9,11 @@ import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.facts.CompatibilityPackage;
 import dev.kernelfit.core.facts.DataCentreGpus;
 import dev.kernelfit.core.facts.JetPack;
-import dev.kernelfit.core.wording.Words;
 import dev.kernelfit.rules.judgement.Answer;
+import dev.kernelfit.rules.judgement.Detail;
 import dev.kernelfit.rules.judgement.LoadError;
 import dev.kernelfit.rules.judgement.Problem;
+import dev.kernelfit.rules.judgement.Reason;
 import java.util.List;
 import java.util.Optional;
 
@@ -55,26 +56,26 @@ public final class ForwardCompatibility {
   }
 
   private Optional<Problem> problem(Toolkit cuda) {
-    String over = "Programs run over " + name(cuda) + ", which ";
+
     if (host.isJetson()) {
-      return onJetson(cuda, over);
+      return onJetson(cuda);
     }
     if (isWindows()) {
-      return doubt(over + "NVIDIA makes for Linux drivers only.");
+      return doubt(Reason.PACKAGE_FOR_LINUX.of(name(cuda)));
     }
     int own = CudaDriver.branchOf(cuda);
     if (host.isGiven() && own < hostBranch()) {
-      return mismatch(over + "is older than " + host + ".");
+      return mismatch(Reason.PACKAGE_TOO_OLD.of(name(cuda), host));
     }
     boolean isOwnBranch = host.isGiven() && own == hostBranch();
     if (DataCentreGpus.isConsumer(device.name())) {
       return isOwnBranch
-          ? doubt(over + "runs on this GPU only if its version is exactly the driver's.")
+          ? doubt(Reason.PACKAGE_MUST_MATCH.of(name(cuda)))
           : Optional.of(
               Problem.of(
                   Cause.DRIVER_TOO_OLD,
                   LoadError.COMPAT_NOT_SUPPORTED,
-                  () -> over + "does not run on GeForce or TITAN GPUs."));
+                  Reason.PACKAGE_ON_GEFORCE.of(name(cuda))));
     }
     Optional<CompatibilityPackage> known = CompatibilityPackage.of(cuda);
     if (!host.isGiven()
@@ -83,20 +84,18 @@ public final class ForwardCompatibility {
       return Optional.empty();
     }
     return known.filter(it -> it.refuses(hostBranch())).isPresent()
-        ? mismatch(
-            "%sis for the driver branches %s, and this is %s."
-                .formatted(over, Words.list(known.get().branches()), host))
-        : doubt(over + "is not known to run on " + host + ". NVIDIA's guide would decide it.");
+        ? mismatch(Reason.PACKAGE_FOR_OTHER_BRANCHES.of(name(cuda), known.get().branches(), host))
+        : doubt(Reason.PACKAGE_UNTRIED.of(name(cuda), host));
   }
 
-  private Optional<Problem> onJetson(Toolkit cuda, String over) {
+  private Optional<Problem> onJetson(Toolkit cuda) {
     List<JetPack> possible = host.isGiven() ? host.jetPack().stream().toList() : JetPack.of(gpu);
     if (possible.stream().anyMatch(it -> it.cuda().equals(cuda) || it.packages().contains(cuda))) {
       return Optional.empty();
     }
     return host.isBeyondBoard(cuda) || (host.isGiven() && host.reaches(cuda) == Answer.YES)
-        ? mismatch(over + "does not run on " + host + ".")
-        : doubt(over + "is not known to run on this board. NVIDIA's guide would decide it.");
+        ? mismatch(Reason.PACKAGE_NOT_FOR_BOARD.of(name(cuda), host))
+        : doubt(Reason.PACKAGE_UNTRIED_ON_BOARD.of(name(cuda)));
   }
 
   private boolean isWindows() {
@@ -111,12 +110,11 @@ public final class ForwardCompatibility {
     return "cuda-compat-" + cuda.major() + "-" + cuda.minor();
   }
 
-  private static Optional<Problem> mismatch(String sentence) {
-    return Optional.of(
-        Problem.of(Cause.DRIVER_MISMATCH, LoadError.DRIVER_MISMATCH, () -> sentence));
+  private static Optional<Problem> mismatch(Detail detail) {
+    return Optional.of(Problem.of(Cause.DRIVER_MISMATCH, LoadError.DRIVER_MISMATCH, detail));
   }
 
-  private static Optional<Problem> doubt(String sentence) {
-    return Optional.of(Problem.of(Cause.UNDOCUMENTED, () -> sentence));
+  private static Optional<Problem> doubt(Detail detail) {
+    return Optional.of(Problem.of(Cause.UNDOCUMENTED, detail));
   }
 }

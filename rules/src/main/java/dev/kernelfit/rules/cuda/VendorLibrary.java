@@ -13,11 +13,13 @@ import dev.kernelfit.core.facts.LibrarySupport;
 import dev.kernelfit.core.facts.Toolkits;
 import dev.kernelfit.rules.Outcome;
 import dev.kernelfit.rules.judgement.Assumption;
+import dev.kernelfit.rules.judgement.Choice;
 import dev.kernelfit.rules.judgement.Coverage;
+import dev.kernelfit.rules.judgement.Detail;
 import dev.kernelfit.rules.judgement.Judgement;
 import dev.kernelfit.rules.judgement.LoadError;
-import dev.kernelfit.rules.judgement.Pick;
 import dev.kernelfit.rules.judgement.Problem;
+import dev.kernelfit.rules.judgement.Reason;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -49,32 +51,29 @@ public final class VendorLibrary {
         .flatMap(library -> library.cudas().stream().findFirst());
   }
 
-  Judgement judge(List<Pick> choices) {
+  Judgement judge(List<Choice> choices) {
     Judgement all = Coverage.judge(choices);
     if (name.isEmpty() || choices.isEmpty()) {
       return all;
     }
     boolean dispatches = DispatchingLibraries.contains(name);
     boolean failsAnyway = all.outcome() == Outcome.FAILS;
-    Optional<String> refusal =
+    Optional<Detail> refusal =
         excludingSupport()
-            .map(
-                support ->
-                    "NVIDIA supports this release of %s on %s and later, and this GPU is %s."
-                        .formatted(support.product(), support.lowest(), gpu))
+            .map(support -> Reason.NOT_SUPPORTED.of(support.product(), support.lowest(), gpu))
             .or(() -> dispatches && !failsAnyway ? dropped() : Optional.empty());
     if (refusal.isPresent()) {
       // Where something would load, the library refuses with an error of its own.
       return Judgement.stoppedBy(
           failsAnyway
-              ? Problem.of(Cause.NO_IMAGE, LoadError.NO_IMAGE, refusal::get)
-              : Problem.of(Cause.NO_IMAGE, refusal::get));
+              ? Problem.of(Cause.NO_IMAGE, LoadError.NO_IMAGE, refusal.get())
+              : Problem.of(Cause.NO_IMAGE, refusal.get()));
     }
     // A driver that refuses the GPU's own code does not make the other GPUs' containers count.
     boolean someFit = dispatches && choices.stream().anyMatch(VendorLibrary::hasMachineCode);
     if (!dispatches
         || all.outcome().loads()
-        || (!someFit && choices.stream().noneMatch(Pick::loads))) {
+        || (!someFit && choices.stream().noneMatch(Choice::loads))) {
       return all;
     }
     return DispatchingLibraries.hasKernelsForEachGpu(name)
@@ -98,32 +97,28 @@ public final class VendorLibrary {
     return LibrarySupport.of(fileSaysMore ? file : name).filter(support -> support.excludes(gpu));
   }
 
-  private Optional<String> dropped() {
+  private Optional<Detail> dropped() {
     return runtime()
         .filter(cuda -> gpu.lastToolkit().filter(last -> last.major() < cuda.major()).isPresent())
-        .map(cuda -> "It is built for CUDA " + cuda.major() + ", which dropped " + gpu + ".");
+        .map(cuda -> Reason.CUDA_DROPPED_GPU.of(cuda.major(), gpu));
   }
 
   /** Such a library loads the machine code of the GPU at hand, and compiles PTX for want of any. */
-  private Judgement byOwnContainers(List<Pick> choices) {
-    List<Pick> fitting = choices.stream().filter(choice -> choice.picked().isPresent()).toList();
-    List<Pick> own = fitting.stream().filter(VendorLibrary::hasMachineCode).toList();
+  private Judgement byOwnContainers(List<Choice> choices) {
+    List<Choice> fitting = choices.stream().filter(choice -> choice.picked().isPresent()).toList();
+    List<Choice> own = fitting.stream().filter(VendorLibrary::hasMachineCode).toList();
     Judgement judgement = Coverage.judge(own.isEmpty() ? fitting : own);
     boolean knowsGpu =
         Toolkits.newestIn(binary).filter(it -> it.canBuild(GencodeTarget.cubin(gpu))).isPresent();
     return (judgement.outcome() == Outcome.JIT && !knowsGpu ? mayNotKnowGpu(judgement) : judgement)
-        .assuming(
-            Assumption.DISPATCHING_LIBRARY,
-            name
-                + " is known to choose kernels by architecture, so only its containers for this GPU"
-                + " are judged.");
+        .assuming(Assumption.OWN_CONTAINERS.of(name));
   }
 
   /** A library such as cuBLAS uses its narrow containers only on the GPUs that they are for. */
-  private Judgement byWidestContainers(List<Pick> choices) {
+  private Judgement byWidestContainers(List<Choice> choices) {
     int greatest = 0;
-    List<Pick> widest = new ArrayList<>();
-    for (Pick choice : choices) {
+    List<Choice> widest = new ArrayList<>();
+    for (Choice choice : choices) {
       List<Image> images = choice.container().images();
       int width = images.size() < greatest ? 0 : width(images);
       if (width > greatest) {
@@ -139,34 +134,21 @@ public final class VendorLibrary {
       judgement = mayNotKnowGpu(judgement);
     } else if (judgement.outcome() == Outcome.PARTIAL
         && !widest.stream().allMatch(it -> it.picked().isPresent())) {
-      judgement =
-          inDoubt(
-              judgement,
-              "has some for this GPU, but no container shows which GPUs it is for as a whole");
+      judgement = inDoubt(judgement, Reason.NO_WIDEST_CONTAINER);
     }
-    return judgement.assuming(
-        Assumption.DISPATCHING_LIBRARY,
-        name
-            + " is known to choose kernels by architecture, so only its containers with the widest"
-            + " set of targets are judged.");
+    return judgement.assuming(Assumption.WIDEST_CONTAINERS.of(name));
   }
 
-  private static boolean hasMachineCode(Pick choice) {
+  private static boolean hasMachineCode(Choice choice) {
     return choice.picked().filter(image -> image.target().isMachineCode()).isPresent();
   }
 
   private static Judgement mayNotKnowGpu(Judgement judgement) {
-    return inDoubt(judgement, "serves this GPU by JIT only, so its host code may not know the GPU");
+    return inDoubt(judgement, Reason.MAY_NOT_KNOW_GPU);
   }
 
-  private static Judgement inDoubt(Judgement judgement, String gap) {
-    return judgement.overruledBy(
-        Problem.of(
-            Cause.UNDOCUMENTED,
-            () ->
-                "This library chooses its kernels by architecture, and "
-                    + gap
-                    + ". Its release notes would decide it."));
+  private static Judgement inDoubt(Judgement judgement, Reason gap) {
+    return judgement.overruledBy(Problem.of(Cause.UNDOCUMENTED, gap.of()));
   }
 
   /** Counts GPUs, not images: PTX beside each cubin makes a container no wider. */

@@ -6,9 +6,9 @@ import dev.kernelfit.core.ComputeCapability;
 import dev.kernelfit.core.Device;
 import dev.kernelfit.core.Fix;
 import dev.kernelfit.core.GfxArchitecture;
+import dev.kernelfit.rules.code.Platform;
+import dev.kernelfit.rules.code.Possibilities;
 import dev.kernelfit.rules.judgement.Problem;
-import dev.kernelfit.rules.verdicts.Platform;
-import dev.kernelfit.rules.verdicts.Possibilities;
 import java.util.List;
 import java.util.Optional;
 

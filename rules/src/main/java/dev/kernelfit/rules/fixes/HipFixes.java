@@ -10,13 +10,13 @@ import dev.kernelfit.core.Image;
 import dev.kernelfit.core.Target;
 import dev.kernelfit.core.facts.GfxProcessor;
 import dev.kernelfit.core.wording.Words;
+import dev.kernelfit.rules.code.Possibilities;
 import dev.kernelfit.rules.hip.GfxMatch;
 import dev.kernelfit.rules.hip.GfxModes;
 import dev.kernelfit.rules.hip.GfxOverride;
 import dev.kernelfit.rules.hip.HipMachine;
 import dev.kernelfit.rules.hip.RocmNeeds;
-import dev.kernelfit.rules.judgement.Pick;
-import dev.kernelfit.rules.verdicts.Possibilities;
+import dev.kernelfit.rules.judgement.Choice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +46,7 @@ final class HipFixes {
         && (cause.equals(Cause.JIT_FORCED) || cause.equals(Cause.UNDOCUMENTED))) {
       fixes.add(new Fix.UnsetVariable(GfxMatch.FORCE_SPIRV));
     }
-    List<Pick> choices = failing.judgement().choices();
+    List<Choice> choices = failing.judgement().choices();
     if (!machine.earlier().isEmpty() && choices.stream().allMatch(it -> it.picked().isPresent())) {
       addFixesForEarlierGpus(machine);
     }
@@ -93,7 +93,7 @@ final class HipFixes {
     }
   }
 
-  private void addFixesForOldRocm(List<Pick> choices, String processor) {
+  private void addFixesForOldRocm(List<Choice> choices, String processor) {
     List<Image> picked = choices.stream().flatMap(it -> it.picked().stream()).toList();
     if (picked.stream().anyMatch(it -> it.compression() != Image.Compression.NONE)) {
       fixes.add(new Fix.AvoidBundleCompression());

@@ -1,6 +1,5 @@
 package dev.kernelfit.rules.fixes;
 
-import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import dev.kernelfit.core.Fix;
@@ -17,9 +16,8 @@ public final class JointFixes {
   private JointFixes() {}
 
   /** Returns each fix of the first fault, completed by one for each of all the faults. */
-  public static Supplier<List<Fix>> of(Supplier<List<Fix>> first, List<Supplier<List<Fix>>> all) {
-    return Suppliers.memoize(
-        () -> first.get().stream().map(fix -> completed(fix, all)).distinct().toList());
+  public static List<Fix> of(List<Fix> first, List<Supplier<List<Fix>>> all) {
+    return first.stream().map(fix -> completed(fix, all)).distinct().toList();
   }
 
   /** Returns the cheapest of these fixes that changes only the machine. */
@@ -107,7 +105,7 @@ public final class JointFixes {
         && one.cuda().compareTo(other.cuda()) > 0;
   }
 
-  static List<Fix> steps(Fix fix) {
+  public static List<Fix> steps(Fix fix) {
     return fix instanceof Fix.Steps several ? several.steps() : List.of(fix);
   }
 

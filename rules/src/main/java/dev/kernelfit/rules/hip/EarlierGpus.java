@@ -5,9 +5,9 @@ import dev.kernelfit.core.Container;
 import dev.kernelfit.core.Device;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.Image;
-import dev.kernelfit.core.wording.DeviceLabels;
 import dev.kernelfit.rules.judgement.Answer;
 import dev.kernelfit.rules.judgement.Problem;
+import dev.kernelfit.rules.judgement.Reason;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -63,10 +63,9 @@ final class EarlierGpus {
     return Optional.of(
         Problem.of(
             lacks && stops == Answer.YES ? Cause.NO_IMAGE : doubt,
-            () ->
-                "It has code for this GPU, but %s for %s, which comes first in the same machine."
-                        .formatted(lacks ? "none" : "perhaps none", DeviceLabels.of(gpu.device()))
-                    + (stops == Answer.YES ? " HIP stops" : " This release of HIP may stop")
-                    + " at the first GPU without code, and then the later ones get none."));
+            (lacks ? Reason.NONE_FOR_EARLIER_GPU : Reason.PERHAPS_NONE_FOR_EARLIER_GPU)
+                .of(
+                    gpu.device(),
+                    (stops == Answer.YES ? Reason.HIP_STOPS : Reason.HIP_MAY_STOP).of())));
   }
 }

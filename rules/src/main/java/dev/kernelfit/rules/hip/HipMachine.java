@@ -1,10 +1,11 @@
 package dev.kernelfit.rules.hip;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableList;
 import com.google.common.primitives.Ints;
 import dev.kernelfit.core.Device;
-import dev.kernelfit.core.Vendor;
-import dev.kernelfit.core.wording.Words;
+import dev.kernelfit.rules.judgement.Assumption;
+import dev.kernelfit.rules.judgement.Detail;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -39,26 +40,23 @@ public final class HipMachine {
     this.visible = select(numbered, selector());
   }
 
-  /**
-   * Returns a machine's GPUs, in order, with each AMD GPU knowing the others. Where they cannot
-   * affect each other they stay as they are, so that like GPUs remain equal.
-   */
-  public static List<Device> introduce(List<Device> machine) {
-    List<Device> amd = machine.stream().filter(gpu -> gpu.vendor() == Vendor.AMD).toList();
-    if (amd.stream().map(Device::architectures).distinct().count() < 2
-        && amd.stream().noneMatch(HipMachine::dependsOnPlace)) {
-      return machine;
+  /** Returns the GPU without what cannot matter of the others, so that like GPUs are equal. */
+  public static Device simplified(Device gpu) {
+    if (gpu.earlierGpus().isEmpty() && gpu.laterGpus().isEmpty()) {
+      return gpu;
     }
-    List<Device> outlines = amd.stream().map(HipMachine::outline).toList();
-    List<Device> introduced = new ArrayList<>();
-    int place = 0;
-    for (Device gpu : machine) {
-      introduced.add(
-          gpu.vendor() == Vendor.AMD
-              ? at(gpu, outlines, place++).environment(withoutUuids(gpu, amd)).build()
-              : gpu);
-    }
-    return introduced;
+    List<Device> machine =
+        ImmutableList.<Device>builder()
+            .addAll(gpu.earlierGpus())
+            .add(gpu)
+            .addAll(gpu.laterGpus())
+            .build();
+    return machine.stream().map(Device::architectures).distinct().count() < 2
+            && !dependsOnPlace(gpu)
+        ? gpu.toBuilder().earlierGpus(List.of()).laterGpus(List.of()).build()
+        : at(gpu, machine.stream().map(HipMachine::outline).toList(), gpu.earlierGpus().size())
+            .environment(withoutUuids(gpu, machine))
+            .build();
   }
 
   private static boolean dependsOnPlace(Device gpu) {
@@ -152,7 +150,7 @@ public final class HipMachine {
   }
 
   /** Returns what a verdict on this GPU takes for granted about the others. */
-  Optional<String> assumption() {
+  Optional<Detail> assumption() {
     List<String> hidden =
         IntStream.range(0, gpus.size())
             .filter(place -> !visible.contains(place))
@@ -163,9 +161,6 @@ public final class HipMachine {
       return Optional.empty();
     }
     return Optional.of(
-        "This assumes that HIP numbers a machine's GPUs in the order of its report"
-            + (hidden.isEmpty()
-                ? "."
-                : ". The environment then hides " + Words.list(hidden) + " from the check."));
+        (hidden.isEmpty() ? Assumption.GPU_ORDER : Assumption.GPU_ORDER_HIDING).of(hidden));
   }
 }

@@ -8,22 +8,21 @@ import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.Image;
 import dev.kernelfit.core.Target;
 import dev.kernelfit.core.Vendor;
-import dev.kernelfit.core.wording.Words;
-import dev.kernelfit.rules.Note;
 import dev.kernelfit.rules.judgement.Answer;
 import dev.kernelfit.rules.judgement.Assumption;
+import dev.kernelfit.rules.judgement.Choice;
 import dev.kernelfit.rules.judgement.Coverage;
+import dev.kernelfit.rules.judgement.Detail;
 import dev.kernelfit.rules.judgement.Judgement;
 import dev.kernelfit.rules.judgement.LoadError;
-import dev.kernelfit.rules.judgement.Pick;
 import dev.kernelfit.rules.judgement.Problem;
+import dev.kernelfit.rules.judgement.Reason;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -38,7 +37,7 @@ public final class HipRules {
   private final String processor;
   private final HipMachine machine;
   private final EarlierGpus earlier;
-  private final Set<Note> notes = new LinkedHashSet<>();
+  private final Set<Detail> notes = new LinkedHashSet<>();
 
   public HipRules(GpuBinary binary, Device device, GfxArchitecture gpu) {
     this.binary = binary;
@@ -51,7 +50,7 @@ public final class HipRules {
   }
 
   public Judgement judge() {
-    List<Pick> choices = new ArrayList<>();
+    List<Choice> choices = new ArrayList<>();
     for (Container container : binary.containers()) {
       if (Coverage.counts(container, Vendor.AMD)) {
         choices.add(load(container));
@@ -65,14 +64,11 @@ public final class HipRules {
       notes.add(rocmAssumption(choices));
     }
     if (!gpu.isKnown()) {
-      notes.add(Assumption.beyondTables(gpu.processor()));
+      notes.add(Assumption.BEYOND_TABLES.of(gpu.processor()));
     }
-    machine.assumption().map(Assumption.GPU_ORDER::note).ifPresent(notes::add);
+    machine.assumption().ifPresent(notes::add);
     if (GfxOverride.isSetForANode(device)) {
-      notes.add(
-          Assumption.GFX_OVERRIDE.note(
-              "This assumes that the CPU is node 0 and %s node %s; rocminfo prints each Node."
-                  .formatted(device.name(), GfxOverride.node(device))));
+      notes.add(Assumption.NODE_NUMBERS.of(device.name(), GfxOverride.node(device)));
     }
     Judgement noted = judgement.assuming(notes);
     return GfxOverride.variableOf(device).map(name -> underOverride(noted, name)).orElse(noted);
@@ -84,105 +80,76 @@ public final class HipRules {
             () ->
                 machine
                     .hidingAll()
-                    .map(name -> Problem.of(Cause.NO_DEVICE, () -> name + " hides every GPU.")));
+                    .map(Reason.HIDES_EVERY_GPU::of)
+                    .or(
+                        () ->
+                            Optional.of(Reason.HIDES_THIS_GPU.of())
+                                .filter(unused -> machine.hidesThisGpu()))
+                    .map(it -> Problem.of(Cause.NO_DEVICE, it)));
   }
 
-  private Note rocmAssumption(List<Pick> choices) {
-    if (device.rocm().isPresent()) {
-      return Assumption.ROCM_SUPPORTS_GPU.note(
-          "This assumes that ROCm " + device.rocm().get() + " and its libraries support the GPU.");
-    }
-    return Assumption.ROCM_NOT_GIVEN.note(
-        "No ROCm version is given, so this assumes one that supports the GPU"
-            + RocmNeeds.of(choices, processor)
-                .map(it -> ", and is " + it + " or later.")
-                .orElse("."));
+  private Detail rocmAssumption(List<Choice> choices) {
+    return device
+        .rocm()
+        .map(Assumption.ROCM_SUPPORTS_GPU::of)
+        .or(() -> RocmNeeds.of(choices, processor).map(Assumption.ROCM_AT_LEAST::of))
+        .orElse(Assumption.ANY_ROCM.of());
   }
 
   private Judgement underOverride(Judgement judgement, String variable) {
     String value = device.environment().getOrDefault(variable, "");
-    String setting = variable + "=" + value;
+
     if (GfxOverride.processor(value).isEmpty()) {
       return Judgement.stoppedBy(
-          Problem.of(
-              Cause.UNDOCUMENTED, () -> setting + " names no processor; write it like 10.3.0."));
+          Problem.of(Cause.UNDOCUMENTED, Reason.BAD_OVERRIDE.of(variable, value)));
     }
     if (processor.equals(gpu.processor())) {
       return judgement;
     }
-    String effect = setting + " makes ROCm take this " + gpu.processor() + " for a " + processor;
+    Detail effect = Reason.OVERRIDE.of(variable, value, gpu.processor(), processor);
     return GfxOverride.major(processor) == GfxOverride.major(gpu.processor())
-        ? judgement.assuming(
-            Assumption.GFX_OVERRIDE,
-            effect + ". AMD does not support that, and kernels may misbehave.")
+        ? judgement.assuming(Assumption.GFX_OVERRIDE.of(effect))
         : judgement.overruledBy(
-            Problem.of(
-                Cause.UNDOCUMENTED,
-                () -> effect + ", another generation, whose code it is unlikely to run."));
+            Problem.of(Cause.UNDOCUMENTED, Reason.OVERRIDE_ACROSS_GENERATIONS.of(effect)));
   }
 
-  private Pick load(Container container) {
+  private Choice load(Container container) {
     GfxMatch.Best best = match.in(container);
     Image image = best.image();
     Target target = image.target();
     if (best.kind() == GfxMatch.Kind.RECENT_GENERIC) {
-      notes.add(
-          Assumption.ROCM_NOT_GIVEN.note(
-              "This assumes the newest HIP: older ones do not take %s for %s."
-                  .formatted(target, processor)));
+      notes.add(Assumption.NEWEST_HIP.of(target, processor));
     }
-    String forced = GfxMatch.FORCE_SPIRV + " makes HIP ignore machine code, and it has no SPIR-V.";
+    Detail forced = Reason.SPIRV_FORCED.of(GfxMatch.FORCE_SPIRV);
     return switch (best.kind()) {
       case EXACT, GENERIC, RECENT_GENERIC, SPIRV ->
-          Pick.of(
+          Choice.of(
               container,
               image,
               Stream.of(RocmNeeds.problem(image, device.rocm()), earlier.problem(container, image))
                   .flatMap(Optional::stream)
                   .min(Comparator.comparing(Problem::isDoubt)));
       case DISPUTED_GENERIC ->
-          Pick.none(
+          Choice.none(
               container,
-              Problem.of(
-                  Cause.UNDOCUMENTED,
-                  () ->
-                      "Whether %s covers %s depends on the HIP release."
-                          .formatted(target, processor)));
+              Problem.of(Cause.UNDOCUMENTED, Reason.DISPUTED_GENERIC.of(target, processor)));
       case MAYBE_IGNORED ->
-          Pick.none(
-              container,
-              Problem.of(
-                  Cause.UNDOCUMENTED,
-                  () -> forced + " Whether this release reads the variable is not known."));
-      case IGNORED -> Pick.none(container, Problem.of(Cause.JIT_FORCED, () -> forced));
+          Choice.none(
+              container, Problem.of(Cause.UNDOCUMENTED, Reason.VARIABLE_MAY_BE_UNREAD.of(forced)));
+      case IGNORED -> Choice.none(container, Problem.of(Cause.JIT_FORCED, forced));
       case OTHER_MODE ->
-          Pick.none(
-              container,
-              noCode(
-                  Cause.MODE_MISMATCH,
-                  () -> "Its code needs the modes of " + target + ", and the GPU is " + gpu + "."));
+          Choice.none(container, noCode(Cause.MODE_MISMATCH, Reason.OTHER_MODE, target, gpu));
       case NONE ->
-          Pick.none(
-              container,
-              noCode(
-                  Cause.NO_IMAGE,
-                  () ->
-                      "It has no code for %s, only %s."
-                          .formatted(processor, Words.list(container.targets()))));
+          Choice.none(
+              container, noCode(Cause.NO_IMAGE, Reason.NO_CODE, processor, container.targets()));
     };
   }
 
   /** Only for older releases is the error certain. */
-  private Problem noCode(Cause cause, Supplier<String> sentence) {
+  private Problem noCode(Cause cause, Reason reason, Object first, Object second) {
     return RocmNeeds.has(device.rocm(), "a code other than 209 for no code") == Answer.NO
         ? Problem.of(
-            cause,
-            LoadError.HIP_NO_BINARY,
-            () -> sentence.get() + " A launch may report that as \"invalid device function\".")
-        : Problem.of(
-            cause,
-            () ->
-                sentence.get()
-                    + " Expect hipErrorNoBinaryForGpu (209), hipErrorInvalidImage (200) or \"invalid device function\", depending on the HIP release.");
+            cause, LoadError.HIP_NO_BINARY, reason.of(first, second, Reason.OLD_HIP_ERROR.of()))
+        : Problem.of(cause, reason.of(first, second, Reason.ANY_HIP_ERROR.of()));
   }
 }

@@ -6,8 +6,10 @@ import dev.kernelfit.core.Image;
 import dev.kernelfit.core.RocmVersion;
 import dev.kernelfit.core.facts.Table;
 import dev.kernelfit.rules.judgement.Answer;
-import dev.kernelfit.rules.judgement.Pick;
+import dev.kernelfit.rules.judgement.Choice;
+import dev.kernelfit.rules.judgement.Detail;
 import dev.kernelfit.rules.judgement.Problem;
+import dev.kernelfit.rules.judgement.Reason;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -73,13 +75,10 @@ public final class RocmNeeds {
   }
 
   /** Returns the oldest release that is known to have the processor and to load its picks. */
-  public static Optional<RocmVersion> of(List<Pick> choices, String processor) {
-    return of(choices.stream().flatMap(choice -> choice.picked().stream()), processor);
-  }
-
-  public static Optional<RocmVersion> of(Stream<Image> picked, String processor) {
+  public static Optional<RocmVersion> of(List<Choice> choices, String processor) {
     Stream<Floor> ofCode =
-        picked
+        choices.stream()
+            .flatMap(choice -> choice.picked().stream())
             .flatMap(image -> forms(image).stream())
             .flatMap(form -> Stream.ofNullable(FORMS.get(form)));
     return Stream.concat(ofCode, Stream.ofNullable(PROCESSORS.get(processor)))
@@ -97,11 +96,9 @@ public final class RocmNeeds {
   private static Optional<Problem> formProblem(String form, Optional<RocmVersion> rocm) {
     Floor floor = FORMS.get(form);
     if (floor == null) {
-      return Optional.of(
-          Problem.of(
-              Cause.UNDOCUMENTED, () -> "It uses " + form + ", which kernelfit's tables lack."));
+      return Optional.of(Problem.of(Cause.UNDOCUMENTED, Reason.UNKNOWN_FORM.of(form)));
     }
-    return shortfall(floor, rocm, Cause.DRIVER_TOO_OLD, "It uses " + form + ", which ROCm loads");
+    return shortfall(floor, rocm, Cause.DRIVER_TOO_OLD, Reason.FORM_TOO_NEW, form);
   }
 
   /** Returns why this release's runtime does not, or may not, know the processor. */
@@ -110,26 +107,22 @@ public final class RocmNeeds {
         .flatMap(
             floor ->
                 shortfall(
-                    floor, rocm, Cause.DRIVER_PREDATES_GPU, "ROCm's runtime knows " + processor));
+                    floor, rocm, Cause.DRIVER_PREDATES_GPU, Reason.PROCESSOR_TOO_NEW, processor));
   }
 
   private static Optional<Problem> shortfall(
-      Floor floor, Optional<RocmVersion> rocm, Cause cause, String subject) {
+      Floor floor, Optional<RocmVersion> rocm, Cause cause, Reason reason, String subject) {
     Answer answer = reaches(rocm, floor);
     if (answer == Answer.YES) {
       return Optional.empty();
     }
-    String sentence =
-        "%s %s, and this is ROCm %s."
-            .formatted(
-                subject,
-                floor.loadsFrom().map(it -> "from " + it + " on").orElse("only in recent releases"),
-                rocm.orElseThrow());
+    Detail since =
+        floor.loadsFrom().map(Reason.FROM_RELEASE::of).orElse(Reason.IN_RECENT_RELEASES.of());
+    Optional<Detail> doubt =
+        Optional.of(Reason.RELEASE_UNTRIED.of()).filter(unused -> answer == Answer.OPEN);
     return Optional.of(
-        answer == Answer.NO
-            ? Problem.of(cause, () -> sentence)
-            : Problem.of(
-                Cause.UNDOCUMENTED,
-                () -> sentence + " Whether that release already does is not known."));
+        Problem.of(
+            doubt.isEmpty() ? cause : Cause.UNDOCUMENTED,
+            reason.of(subject, since, rocm.orElseThrow(), doubt)));
   }
 }

@@ -4,7 +4,7 @@ import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.rules.Note;
 import java.util.List;
 
-/** The kinds of {@link Note}. Their ids are released, and docs/rules.md lists them. */
+/** What a verdict may take for granted. The ids are released, and docs/rules.md lists them. */
 public enum Assumption {
   INPUT("input"),
   OTHER_VENDOR_UNUSED("other-vendor-unused"),
@@ -14,25 +14,38 @@ public enum Assumption {
   MAY_BE_NATIVE("may-be-native"),
   MINIMUM_DRIVER_FOR_ALL("minimum-driver-for-all"),
   TOOLKIT_NOT_GIVEN("toolkit-not-given"),
-  DRIVER_NOT_GIVEN("driver-not-given"),
+  NEWEST_DRIVER("driver-not-given"),
+  LAST_DRIVER("driver-not-given"),
+  NEWEST_JETPACK("driver-not-given"),
+  LAST_JETPACK("driver-not-given"),
+  DRIVER_BEFORE_SHARING("driver-not-given"),
   NO_FORWARD_COMPATIBILITY("no-forward-compatibility"),
   FORWARD_COMPATIBILITY("forward-compatibility"),
   MINIMUM_JETPACK("minimum-jetpack"),
+  JETPACK_WITH_PACKAGE("minimum-jetpack"),
+  NO_OLDER_JETPACK("minimum-jetpack"),
   PRODUCT_NOT_LISTED("product-not-listed"),
   OWN_LIBCUDA("own-libcuda"),
-  PLATFORM_NOT_GIVEN("platform-not-given"),
+  PLATFORM_OF_IMAGE("platform-not-given"),
+  USUAL_PLATFORM("platform-not-given"),
   BEYOND_TABLES("beyond-tables"),
   DISPUTED_MACHINE_CODE("disputed-machine-code"),
   NOT_YET_LINKED("not-yet-linked"),
   RELINKED("relinked"),
-  DISPATCHING_LIBRARY("dispatching-library"),
-  ROCM_NOT_GIVEN("rocm-not-given"),
+  OWN_CONTAINERS("dispatching-library"),
+  WIDEST_CONTAINERS("dispatching-library"),
+  ANY_ROCM("rocm-not-given"),
+  ROCM_AT_LEAST("rocm-not-given"),
+  NEWEST_HIP("rocm-not-given"),
   ROCM_SUPPORTS_GPU("rocm-supports-gpu"),
   GPU_ORDER("gpu-order"),
+  GPU_ORDER_HIDING("gpu-order"),
+  GFX_OVERRIDE("gfx-override"),
+  NODE_NUMBERS("gfx-override"),
   SYSTEM_LIBRARY("system-library"),
   LIBRARY_IS_CALLED("library-is-called"),
   LIBRARY_NOT_READ("library-not-read"),
-  GFX_OVERRIDE("gfx-override");
+  OWN_LIBRARY_NOT_READ("library-not-read");
 
   private final String id;
 
@@ -40,17 +53,18 @@ public enum Assumption {
     this.id = id;
   }
 
-  public Note note(String text) {
-    return new Note(id, text);
+  /** Returns the id of its {@link Note}. */
+  public String id() {
+    return id;
   }
 
-  public static Note beyondTables(String what) {
-    return BEYOND_TABLES.note(
-        what + " is newer than kernelfit's tables, and is judged by the general rules.");
+  /** Takes the values in the order in which {@code sentences.tsv} numbers them. */
+  public Detail of(Object... values) {
+    return new Detail(this, List.of(values));
   }
 
   /** Returns what reading the binary, or its flags, had to assume. */
-  public static List<Note> inReading(GpuBinary binary) {
-    return binary.assumptions().stream().map(INPUT::note).toList();
+  public static List<Detail> inReading(GpuBinary binary) {
+    return binary.assumptions().stream().map(INPUT::of).toList();
   }
 }

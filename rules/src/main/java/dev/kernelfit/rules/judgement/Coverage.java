@@ -29,7 +29,7 @@ public final class Coverage {
     return false;
   }
 
-  public static Judgement judge(List<Pick> choices) {
+  public static Judgement judge(List<Choice> choices) {
     if (choices.isEmpty()) {
       return Judgement.stoppedBy(Problem.noGpuCode());
     }
@@ -37,7 +37,7 @@ public final class Coverage {
     boolean someCompiled = false;
     Optional<Problem> refusal = Optional.empty();
     Optional<Problem> doubt = Optional.empty();
-    for (Pick choice : choices) {
+    for (Choice choice : choices) {
       if (choice.loads()) {
         someLoad = true;
         someCompiled |= !choice.image().orElseThrow().target().isMachineCode();
@@ -61,11 +61,8 @@ public final class Coverage {
     return Judgement.of(someCompiled ? Outcome.JIT : Outcome.NATIVE, Optional.empty(), choices);
   }
 
-  private static Problem undecodable(Pick choice) {
+  private static Problem undecodable(Choice choice) {
     return Problem.of(
-        Cause.UNDECODABLE,
-        () ->
-            "A container does not load, and could not be decoded to see whether it has kernels. "
-                + choice.problem().orElseThrow().sentence().get());
+        Cause.UNDECODABLE, Reason.UNDECODABLE.of(choice.problem().orElseThrow().detail()));
   }
 }

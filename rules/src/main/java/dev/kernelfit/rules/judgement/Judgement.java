@@ -1,20 +1,18 @@
 package dev.kernelfit.rules.judgement;
 
+import com.google.common.collect.ImmutableList;
+import dev.kernelfit.core.Container;
 import dev.kernelfit.core.DriverVersion;
 import dev.kernelfit.core.Image;
 import dev.kernelfit.core.Target;
-import dev.kernelfit.rules.Note;
 import dev.kernelfit.rules.Outcome;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * What the rules decide about one binary on one device. It is cheap to make: a {@link
- * dev.kernelfit.rules.Verdict} adds the explanation and the fixes when they are asked for.
+ * The answer to one question about one file on one device, such as whether its GPU code loads.
  *
  * @param problem why it does not load, or may not; empty if it loads
  * @param choices what the driver does with each container that counts
@@ -25,12 +23,12 @@ import java.util.stream.Stream;
 public record Judgement(
     Outcome outcome,
     Optional<Problem> problem,
-    List<Pick> choices,
-    List<Pick> alternatives,
+    List<Choice> choices,
+    List<Choice> alternatives,
     Optional<DriverVersion> minimumDriver,
-    List<Note> assumptions) {
+    List<Detail> assumptions) {
 
-  static Judgement of(Outcome outcome, Optional<Problem> problem, List<Pick> choices) {
+  static Judgement of(Outcome outcome, Optional<Problem> problem, List<Choice> choices) {
     return new Judgement(
         outcome, problem, List.copyOf(choices), List.of(), Optional.empty(), List.of());
   }
@@ -52,38 +50,37 @@ public record Judgement(
         .assuming(assumptions);
   }
 
+  public Judgement withProblem(Outcome worse, Problem other) {
+    return new Judgement(
+        worse, Optional.of(other), choices, alternatives, minimumDriver, assumptions);
+  }
+
   public Judgement withMinimumDriver(Optional<DriverVersion> driver) {
     return new Judgement(outcome, problem, choices, alternatives, driver, assumptions);
   }
 
-  public Judgement withChoices(List<Pick> picks) {
-    return new Judgement(outcome, problem, picks, alternatives, minimumDriver, assumptions);
-  }
-
-  public Judgement withAlternatives(List<Pick> others) {
-    return new Judgement(outcome, problem, choices, others, minimumDriver, assumptions);
+  public Judgement withChoices(List<Choice> shown, List<Choice> others) {
+    return new Judgement(outcome, problem, shown, others, minimumDriver, assumptions);
   }
 
   public Judgement withoutErrorCode() {
-    return new Judgement(
-        outcome,
-        problem.map(it -> new Problem(it.cause(), Optional.empty(), it.sentence(), it.behind())),
-        choices,
-        alternatives,
-        minimumDriver,
-        assumptions);
+    return problem
+        .map(it -> new Problem(it.cause(), Optional.empty(), it.detail(), it.behind()))
+        .map(it -> withProblem(outcome, it))
+        .orElse(this);
   }
 
-  public Judgement assuming(Assumption kind, String text) {
-    return assuming(List.of(kind.note(text)));
+  public Judgement assuming(Detail assumption) {
+    return assuming(List.of(assumption));
   }
 
-  public Judgement assuming(Collection<Note> notes) {
-    Map<String, Note> byText = new LinkedHashMap<>();
-    assumptions.forEach(note -> byText.put(note.text(), note));
-    notes.forEach(note -> byText.putIfAbsent(note.text(), note));
-    return new Judgement(
-        outcome, problem, choices, alternatives, minimumDriver, List.copyOf(byText.values()));
+  public Judgement assuming(Collection<Detail> more) {
+    return withAssumptions(
+        ImmutableList.<Detail>builder().addAll(assumptions).addAll(more).build());
+  }
+
+  public Judgement withAssumptions(List<Detail> all) {
+    return new Judgement(outcome, problem, choices, alternatives, minimumDriver, all);
   }
 
   /** Returns the distinct targets of the images that load, under any possibility. */
@@ -96,11 +93,12 @@ public record Judgement(
         .toList();
   }
 
+  /** Returns the containers that are not known to load. */
+  public List<Container> unserved() {
+    return choices.stream().filter(choice -> !choice.loads()).map(Choice::container).toList();
+  }
+
   public List<String> failingKernels() {
-    return choices.stream()
-        .filter(choice -> !choice.loads())
-        .flatMap(choice -> choice.container().kernels().stream())
-        .distinct()
-        .toList();
+    return unserved().stream().flatMap(it -> it.kernels().stream()).distinct().toList();
   }
 }

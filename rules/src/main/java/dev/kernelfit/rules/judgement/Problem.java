@@ -2,33 +2,32 @@ package dev.kernelfit.rules.judgement;
 
 import dev.kernelfit.core.Cause;
 import java.util.Optional;
-import java.util.function.Supplier;
 
 /**
- * What stands between a container, or a whole binary, and a yes. A problem is either a
+ * What stands between a container, or a whole file, and a yes. A problem is either a
  * <em>refusal</em>, which says that it does not load, or a <em>doubt</em>, which says that the
  * facts given do not decide it.
  *
  * @param error what the CUDA or HIP runtime reports, if that is known
- * @param sentence made on demand, as a vendor library has thousands of problems that nobody reads
  * @param behind for a fault of the driver, a fault of the binary that would remain with any driver
  */
 public record Problem(
-    Cause cause, Optional<LoadError> error, Supplier<String> sentence, Optional<Problem> behind) {
-  public static Problem of(Cause cause, LoadError error, Supplier<String> sentence) {
-    return new Problem(cause, Optional.of(error), sentence, Optional.empty());
+    Cause cause, Optional<LoadError> error, Detail detail, Optional<Problem> behind) {
+
+  public static Problem of(Cause cause, LoadError error, Detail detail) {
+    return new Problem(cause, Optional.of(error), detail, Optional.empty());
   }
 
-  public static Problem of(Cause cause, Supplier<String> sentence) {
-    return new Problem(cause, Optional.empty(), sentence, Optional.empty());
+  public static Problem of(Cause cause, Detail detail) {
+    return new Problem(cause, Optional.empty(), detail, Optional.empty());
   }
 
   public static Problem noGpuCode() {
-    return Problem.of(
-        Cause.NO_GPU_CODE,
-        () ->
-            "It has no GPU code: no kernels and no variables. It may compile its kernels at run"
-                + " time, or load them from another file.");
+    return of(Cause.NO_GPU_CODE, Reason.NO_GPU_CODE.of());
+  }
+
+  public Problem withDetail(Detail other) {
+    return new Problem(cause, error, other, behind);
   }
 
   /** Returns this problem, keeping the one that it hides if a new driver would not cure that. */
@@ -38,7 +37,7 @@ public record Problem(
         : new Problem(
             cause,
             error,
-            sentence,
+            detail,
             hidden.flatMap(
                 it -> it.cause.fault() == Cause.Fault.BINARY ? Optional.of(it) : it.behind));
   }

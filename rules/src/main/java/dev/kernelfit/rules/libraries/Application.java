@@ -1,11 +1,13 @@
 package dev.kernelfit.rules.libraries;
 
 import com.google.common.collect.Sets;
+import dev.kernelfit.core.ContainerImage;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.facts.GpuLibrary;
 import dev.kernelfit.core.facts.KnownFiles;
 import dev.kernelfit.core.tasks.Cancellation;
+import dev.kernelfit.rules.Need;
 import dev.kernelfit.rules.libraries.DeclaredNeeds.Kind;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -19,10 +21,12 @@ import java.util.Set;
 /** Files that run together, and who uses whom. It knows no device. Not thread-safe. */
 public final class Application {
   /** A file, and its dependency on another. */
-  record Use(GpuBinary user, Dependency dependency) {}
+  public record Use(GpuBinary user, Dependency dependency) {}
 
   private final Resolver resolver;
-  private final Set<GpuBinary> programs = Sets.newIdentityHashSet();
+  private final Optional<ContainerImage> image;
+  private final Optional<GpuBinary> program;
+  private final boolean isNarrowed;
   private final List<String> dataFiles;
   private final List<String> installations;
   private final Set<GpuBinary> own = Sets.newIdentityHashSet();
@@ -34,12 +38,15 @@ public final class Application {
 
   Application(
       Resolver resolver,
+      Optional<ContainerImage> image,
       List<GpuBinary> files,
       Optional<GpuBinary> program,
       boolean isNarrowed,
       List<String> dataFiles) {
     this.resolver = resolver;
-    program.ifPresent(programs::add);
+    this.image = image;
+    this.program = program;
+    this.isNarrowed = isNarrowed;
     this.dataFiles = dataFiles;
     this.installations =
         dataFiles.stream().flatMap(it -> KnownFiles.installation(it).stream()).toList();
@@ -73,6 +80,26 @@ public final class Application {
         });
   }
 
+  /** Returns the container image that it is, if it is one. */
+  public Optional<ContainerImage> image() {
+    return image;
+  }
+
+  /** Returns the program that is started, if that is known. */
+  public Optional<GpuBinary> program() {
+    return program;
+  }
+
+  /** Returns whether only what its program loads is judged. */
+  public boolean isNarrowed() {
+    return isNarrowed;
+  }
+
+  /** Returns a file's {@link #needs} as the API shows them. */
+  public List<Need> listedNeeds(GpuBinary file) {
+    return needs(file).stream().map(it -> it.asNeed(cudaOf(file))).toList();
+  }
+
   /** Returns whether this file gets an answer: it has GPU code, or needs a vendor's library. */
   public boolean isSubject(GpuBinary file) {
     return subjects.contains(file);
@@ -103,47 +130,47 @@ public final class Application {
 
   /** Returns the program that loads this file, if one does. */
   public Optional<GpuBinary> programOf(GpuBinary file) {
-    return programs.stream().filter(unused -> loaded.contains(file)).findFirst();
+    return program.filter(unused -> loaded.contains(file));
   }
 
-  boolean has(GpuBinary file) {
+  private boolean has(GpuBinary file) {
     return own.contains(file);
   }
 
-  boolean isProgram(GpuBinary file) {
-    return programs.contains(file);
+  private boolean isProgram(GpuBinary file) {
+    return program.filter(file::equals).isPresent();
   }
 
   /** Returns whether its program cannot start without this file. */
-  boolean isRequired(GpuBinary file) {
+  public boolean isRequired(GpuBinary file) {
     return loaded.contains(file)
         && (isProgram(file)
             || usesOf(file).stream().anyMatch(it -> it.dependency().kind() != Kind.PLUGIN));
   }
 
-  boolean isSelfContained() {
+  public boolean isSelfContained() {
     return resolver.isSelfContained();
   }
 
-  List<Dependency> dependencies(GpuBinary file) {
+  public List<Dependency> dependencies(GpuBinary file) {
     return resolver.of(file);
   }
 
   /** Returns the subjects, and all that they use. */
-  List<GpuBinary> reached() {
+  public List<GpuBinary> reached() {
     return reached;
   }
 
-  List<Use> usesOf(GpuBinary library) {
+  public List<Use> usesOf(GpuBinary library) {
     return uses.getOrDefault(library, List.of());
   }
 
-  List<String> dataFiles() {
+  public List<String> dataFiles() {
     return dataFiles;
   }
 
   /** Returns what to get another build of, if the reader is not the one who builds this file. */
-  Optional<String> suppliedAs(GpuBinary file) {
+  public Optional<String> suppliedAs(GpuBinary file) {
     String fileName = file.location().fileName();
     return GpuLibrary.named(file.libraryName().orElse(fileName))
         .filter(library -> library.vendor().isPresent())

@@ -1,11 +1,11 @@
 package dev.kernelfit.rules.libraries;
 
-import static java.util.stream.Collectors.toSet;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import dev.kernelfit.core.ContainerImage;
-import dev.kernelfit.core.Device;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.Inventory;
@@ -14,7 +14,6 @@ import dev.kernelfit.core.Unread;
 import dev.kernelfit.rules.loader.Loader;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,43 +25,38 @@ import java.util.stream.Stream;
 public final class Applications {
   private final Loader loader;
   private final List<Inventory> inventories;
-  private final Map<Optional<Location>, Application> byImage = new HashMap<>();
+  private final Map<Optional<Location>, Application> byImage = new LinkedHashMap<>();
 
   /** Throws an {@link InvalidInputException} if the entry names no program, or several. */
-  public Applications(List<Inventory> inputs, Deployment deployment) {
-    inventories =
-        ImmutableList.<Inventory>builder().addAll(inputs).addAll(deployment.libraryPath()).build();
+  public Applications(List<Inventory> inputs, Workload workload) {
+    inventories = ImmutableList.copyOf(Iterables.concat(inputs, workload.libraryPath()));
     loader =
-        Loader.over(inventories, deployment.libraryPath().stream().map(Inventory::name).toList());
-    Map<Optional<Location>, List<GpuBinary>> files = new LinkedHashMap<>();
+        Loader.over(inventories, workload.libraryPath().stream().map(Inventory::name).toList());
+    Map<Optional<Location>, List<GpuBinary>> files = new HashMap<>();
+    List<Optional<ContainerImage>> images = new ArrayList<>(List.of(Optional.empty()));
     for (Inventory input : inputs) {
-      for (GpuBinary file : input.binaries()) {
-        files.computeIfAbsent(rootOf(file), root -> new ArrayList<>()).add(file);
-      }
+      input.containerImages().forEach(image -> images.add(Optional.of(image)));
+      input
+          .binaries()
+          .forEach(
+              file -> files.computeIfAbsent(rootOf(file), root -> new ArrayList<>()).add(file));
     }
-    Set<String> libraryPath =
-        deployment.libraryPath().stream()
-            .flatMap(folder -> folder.binaries().stream())
-            .map(GpuBinary::name)
-            .collect(toSet());
-    List<GpuBinary> entries = deployment.entry().map(it -> entries(inputs, it)).orElse(List.of());
-    files.forEach(
-        (root, own) -> {
-          Optional<ContainerImage> image = loader.imageOf(own.get(0));
-          Resolver resolver =
-              new Resolver(
-                  loader,
-                  inventories,
-                  libraryPath,
-                  image,
-                  deployment.isSelfContained() || image.isPresent());
-          Optional<GpuBinary> program =
-              deployment.entry().isPresent()
-                  ? entries.stream().filter(it -> rootOf(it).equals(root)).findFirst()
-                  : image.flatMap(loader::entryPoint);
-          boolean isNarrowed = deployment.entry().isPresent();
-          byImage.put(root, new Application(resolver, own, program, isNarrowed, dataFiles(root)));
-        });
+    List<GpuBinary> entries = workload.entry().map(it -> entries(inputs, it)).orElse(List.of());
+    for (Optional<ContainerImage> image : images) {
+      Optional<Location> root = image.map(ContainerImage::root);
+      // An application that does not have the entry is another one, and is judged whole.
+      Optional<GpuBinary> entry =
+          entries.stream().filter(it -> rootOf(it).equals(root)).findFirst();
+      byImage.put(
+          root,
+          new Application(
+              new Resolver(loader, inputs, workload, image),
+              image,
+              files.getOrDefault(root, List.of()),
+              entry.or(() -> image.flatMap(loader::entryPoint)),
+              entry.isPresent(),
+              dataFiles(image)));
+    }
   }
 
   public Loader loader() {
@@ -74,45 +68,29 @@ public final class Applications {
     return inventories;
   }
 
-  /** Returns the application of one file that is taken on its own. */
-  public static Application ofOnly(GpuBinary file) {
-    return new Applications(List.of(Inventory.of(file)), Deployment.OPEN).of(file);
-  }
-
-  /** Returns the application that a file of the inputs belongs to. Any other is on its own. */
+  /** Returns the application of a file of the inputs, or of the image that it stands for. */
   public Application of(GpuBinary file) {
-    Application application = byImage.get(rootOf(file));
-    return application != null && application.has(file) ? application : ofOnly(file);
-  }
-
-  /** Returns the ruling for each of these files on a device. */
-  public List<Ruling> rule(List<GpuBinary> files, Device device, Stakes stakes) {
-    IdentityHashMap<Application, Chains> chains = new IdentityHashMap<>();
-    return files.stream()
-        .map(
-            file ->
-                chains.computeIfAbsent(of(file), it -> new Chains(it, device, stakes)).rule(file))
-        .toList();
+    return byImage.getOrDefault(
+        Optional.of(file.location()),
+        byImage.getOrDefault(rootOf(file), requireNonNull(byImage.get(Optional.empty()))));
   }
 
   /** Returns whether some file needs this one, which could not be read. */
   public boolean isNeeded(Unread file) {
     return byImage.values().stream()
         .flatMap(it -> it.reached().stream().flatMap(user -> it.dependencies(user).stream()))
-        .anyMatch(
-            need -> need.state() == Dependency.State.UNREAD && Resolver.mayBe(file, need.name()));
+        .anyMatch(need -> need.unread().equals(Optional.of(file)));
   }
 
   private Optional<Location> rootOf(GpuBinary file) {
     return loader.imageOf(file).map(ContainerImage::root);
   }
 
-  private List<String> dataFiles(Optional<Location> root) {
-    String start = root.map(it -> it.member("").toString()).orElse("");
+  private List<String> dataFiles(Optional<ContainerImage> image) {
     return inventories.stream()
         .flatMap(inventory -> inventory.dataFiles().stream())
+        .filter(file -> loader.imageAt(file).equals(image))
         .map(Location::toString)
-        .filter(name -> name.startsWith(start))
         .toList();
   }
 

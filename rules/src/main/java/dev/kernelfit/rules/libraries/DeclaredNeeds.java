@@ -14,14 +14,15 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The libraries that files ask for: by a link, or at run time as a table says. Not thread-safe. */
-final class DeclaredNeeds {
+public final class DeclaredNeeds {
   /** Stands for the rest of a version in the name of a part, where the opener does not tell it. */
   static final String ANY = "*";
 
   private static final String FEATURE = "feature";
   private static final List<Table.Row> PARTS = Table.load("library-parts.tsv");
 
-  enum Kind {
+  /** How a file gets a library. */
+  public enum Kind {
     LINKED,
     /** Opened at run time, and required. */
     PART,
@@ -69,7 +70,7 @@ final class DeclaredNeeds {
   }
 
   /** Returns whether a file calls this library only for one feature, which not every GPU has. */
-  static boolean isForAFeature(GpuBinary user, String library) {
+  public static boolean isForAFeature(GpuBinary user, String library) {
     Optional<String> caller = nameOf(user).map(LibraryName::stem);
     Optional<String> called = LibraryName.parse(library).map(LibraryName::stem);
     return PARTS.stream()
@@ -80,7 +81,7 @@ final class DeclaredNeeds {
                     && called.equals(row.find("opens").map(LibraryName::stemOf)));
   }
 
-  static Optional<LibraryName> nameOf(GpuBinary file) {
+  public static Optional<LibraryName> nameOf(GpuBinary file) {
     return file.linkage().isEmpty()
         ? Optional.empty()
         : LibraryName.parse(file.libraryName().orElse(file.location().fileName()));

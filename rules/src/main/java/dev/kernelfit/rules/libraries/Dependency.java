@@ -2,17 +2,22 @@ package dev.kernelfit.rules.libraries;
 
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.Toolkit;
+import dev.kernelfit.core.Unread;
 import dev.kernelfit.core.facts.GpuLibrary;
+import dev.kernelfit.rules.Need;
+import dev.kernelfit.rules.judgement.Detail;
 import dev.kernelfit.rules.libraries.DeclaredNeeds.Kind;
+import dev.kernelfit.rules.wording.Sentences;
+import java.util.Map;
 import java.util.Optional;
 
 /**
- * One library that a file asks for, and what became of the search. Users see those of GPU libraries
- * as a {@link dev.kernelfit.rules.Need}.
+ * One library that a file asks for, and what became of the search.
  *
  * @param known what the tables say of its name
  * @param found the file that it gets, if its state is {@code FOUND}
- * @param remark sentences on a file that came close, or nothing
+ * @param unread the file of that name, if its state is {@code UNREAD}
+ * @param remark what is wrong with a file that came close
  */
 public record Dependency(
     String name,
@@ -20,7 +25,8 @@ public record Dependency(
     Optional<GpuLibrary> known,
     State state,
     Optional<GpuBinary> found,
-    String remark) {
+    Optional<Unread> unread,
+    Optional<Detail> remark) {
 
   /** How a search ended. */
   public enum State {
@@ -45,18 +51,18 @@ public record Dependency(
         || found.filter(GpuBinary::mayHaveGpuCode).isPresent();
   }
 
-  boolean isUnmet() {
+  public boolean isUnmet() {
     return state == State.ELSEWHERE || state == State.MISSING;
   }
 
   /** Returns whether it was not read, and is the application's own or a framework's. */
-  boolean mayHoldUsersKernels() {
+  public boolean mayHoldUsersKernels() {
     return found.isEmpty()
         && known.map(it -> it.vendor().isEmpty()).orElseGet(() -> Resolver.isUnversioned(name));
   }
 
   /** Returns the library, if a GPU vendor makes it and its driver does not bring it. */
-  Optional<GpuLibrary> ofVendor() {
+  public Optional<GpuLibrary> ofVendor() {
     return known.filter(it -> it.vendor().isPresent() && !it.isFromDriver());
   }
 
@@ -65,5 +71,24 @@ public record Dependency(
     return known
         .filter(unused -> kind == Kind.LINKED)
         .flatMap(it -> it.cudas().stream().findFirst());
+  }
+
+  /** Returns it as the API shows it, with the packages for this CUDA. */
+  Need asNeed(Optional<Toolkit> cuda) {
+    Need.Source source =
+        switch (state) {
+          case FOUND, UNREAD -> Need.Source.INPUT;
+          case DRIVER -> Need.Source.DRIVER;
+          case SYSTEM, ELSEWHERE -> Need.Source.MACHINE;
+          case MISSING -> Need.Source.MISSING;
+        };
+    return new Need(
+        name,
+        known.map(GpuLibrary::title),
+        floor(),
+        known.map(it -> it.packages(cuda)).orElse(Map.of()),
+        source,
+        found.map(GpuBinary::location),
+        remark.map(Sentences::of));
   }
 }

@@ -1,5 +1,6 @@
 package dev.kernelfit.rules.libraries;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import dev.kernelfit.core.ContainerImage;
 import dev.kernelfit.core.GpuBinary;
@@ -9,6 +10,8 @@ import dev.kernelfit.core.facts.GpuLibrary;
 import dev.kernelfit.core.facts.KnownFiles;
 import dev.kernelfit.core.facts.LibraryName;
 import dev.kernelfit.core.wording.Words;
+import dev.kernelfit.rules.judgement.Detail;
+import dev.kernelfit.rules.judgement.Reason;
 import dev.kernelfit.rules.libraries.DeclaredNeeds.Declared;
 import dev.kernelfit.rules.libraries.DeclaredNeeds.Kind;
 import dev.kernelfit.rules.libraries.Dependency.State;
@@ -35,32 +38,30 @@ final class Resolver {
 
   private final DeclaredNeeds declared = new DeclaredNeeds();
   private final Loader loader;
-  private final Set<String> libraryPath;
+  private final Set<GpuBinary> libraryPath = Sets.newIdentityHashSet();
   private final Optional<ContainerImage> image;
   private final boolean isSelfContained;
   private final Map<String, List<GpuBinary>> byStem = new HashMap<>();
   private final List<Unread> unread = new ArrayList<>();
   private final IdentityHashMap<GpuBinary, List<Dependency>> dependencies = new IdentityHashMap<>();
 
-  /** Takes the names of the library path's files, which an image is taken to have mounted. */
+  /** An image is taken to have the library path mounted. */
   Resolver(
-      Loader loader,
-      List<Inventory> inventories,
-      Set<String> libraryPath,
-      Optional<ContainerImage> image,
-      boolean isSelfContained) {
+      Loader loader, List<Inventory> inputs, Workload workload, Optional<ContainerImage> image) {
     this.loader = loader;
-    this.libraryPath = libraryPath;
     this.image = image;
-    this.isSelfContained = isSelfContained;
-    for (Inventory inventory : inventories) {
+    this.isSelfContained = workload.isSelfContained() || image.isPresent();
+    workload.libraryPath().forEach(folder -> libraryPath.addAll(folder.binaries()));
+    for (Inventory inventory : Iterables.concat(inputs, workload.libraryPath())) {
       for (GpuBinary file : inventory.binaries()) {
         DeclaredNeeds.nameOf(file)
             .ifPresent(
                 it -> byStem.computeIfAbsent(it.stem(), stem -> new ArrayList<>()).add(file));
       }
+      boolean isMounted = workload.libraryPath().contains(inventory);
       inventory.unread().stream()
           .filter(it -> it.kind() != Unread.Kind.HARMLESS)
+          .filter(it -> isMounted || loader.imageAt(it.location()).equals(image))
           .forEach(unread::add);
     }
   }
@@ -141,16 +142,16 @@ final class Resolver {
   private Dependency inOrder(Lookup lookup, Declared need) {
     GpuBinary user = lookup.user();
     if (isFromDriver(need)) {
-      return unfound(need, State.DRIVER, "");
+      return unfound(need, State.DRIVER, Optional.empty());
     }
     if (lookup.library().isPresent()) {
       GpuBinary library = lookup.library().get();
       return lookup.lackingVersions().isEmpty()
           ? found(need, library)
-          : unfound(need, State.MISSING, "The loader takes " + lacking(user, need, library));
+          : unfound(need, State.MISSING, lacking(Reason.TAKES_OTHER_VERSION, user, need, library));
     }
     if (lookup.unread().isPresent()) {
-      return unfound(need, State.UNREAD, "");
+      return unread(need, lookup.unread().get());
     }
     Optional<GpuBinary> astray = candidates(user, need.name()).stream().findFirst();
     boolean matters =
@@ -161,9 +162,9 @@ final class Resolver {
         ? absent(
             need,
             astray
-                .map(it -> "The loader does not look where " + it.name() + " is.")
-                .orElseGet(() -> nearMiss(user, need.name())))
-        : unfound(need, State.SYSTEM, "");
+                .map(it -> Reason.OFF_THE_PATH.of(it.location()))
+                .or(() -> nearMiss(user, need.name())))
+        : unfound(need, State.SYSTEM, Optional.empty());
   }
 
   /** An image brings all but the driver. Elsewhere, a system's libraries have a version. */
@@ -180,7 +181,7 @@ final class Resolver {
 
   private Optional<Dependency> anywhere(GpuBinary user, Declared need) {
     if (isFromDriver(need)) {
-      return Optional.of(unfound(need, State.DRIVER, ""));
+      return Optional.of(unfound(need, State.DRIVER, Optional.empty()));
     }
     List<GpuBinary> candidates = candidates(user, need.name());
     for (GpuBinary library : candidates) {
@@ -192,18 +193,20 @@ final class Resolver {
       return Optional.empty();
     }
     if (!candidates.isEmpty()) {
-      return Optional.of(absent(need, "There is only " + lacking(user, need, candidates.get(0))));
+      return Optional.of(
+          absent(need, lacking(Reason.ONLY_OTHER_VERSION, user, need, candidates.get(0))));
     }
     if (need.known().isEmpty()) {
-      return Optional.of(unfound(need, State.SYSTEM, ""));
+      return Optional.of(unfound(need, State.SYSTEM, Optional.empty()));
     }
-    return Optional.of(
-        unread.stream().anyMatch(it -> mayBe(it, need.name()))
-            ? unfound(need, State.UNREAD, "")
-            : absent(need, nearMiss(user, need.name())));
+    return unread.stream()
+        .filter(it -> mayBe(it, need.name()))
+        .findFirst()
+        .map(it -> unread(need, it))
+        .or(() -> Optional.of(absent(need, nearMiss(user, need.name()))));
   }
 
-  static boolean mayBe(Unread file, String name) {
+  private static boolean mayBe(Unread file, String name) {
     String fileName = file.location().fileName();
     return fileName.equalsIgnoreCase(name) || fileName.startsWith(name + ".");
   }
@@ -219,8 +222,7 @@ final class Resolver {
   }
 
   private boolean isWithinReach(GpuBinary user, GpuBinary library) {
-    return loader.imageOf(library).equals(imageAround(user))
-        || libraryPath.contains(library.name());
+    return loader.imageOf(library).equals(imageAround(user)) || libraryPath.contains(library);
   }
 
   /** A library that is mounted into an image finds that image's files. */
@@ -266,31 +268,30 @@ final class Resolver {
     return library.os().equals(user.os()) && library.cpu().equals(user.cpu());
   }
 
-  private String nearMiss(GpuBinary user, String name) {
+  private Optional<Detail> nearMiss(GpuBinary user, String name) {
     Optional<Integer> major = LibraryName.parse(name).flatMap(LibraryName::major);
     for (GpuBinary other : namesakes(user, name.replace(DeclaredNeeds.ANY, "0"))) {
       String soname = other.libraryName().orElse(other.location().fileName());
       if (!isForSameHost(user, other)) {
-        return other.name() + " is for another processor.";
+        return Optional.of(Reason.FOR_OTHER_PROCESSOR.of(other.location()));
       } else if (KnownFiles.isStub(other.name())) {
-        return other.name() + " is only a stub for linking.";
+        return Optional.of(Reason.ONLY_A_STUB.of(other.location()));
       } else if (isPacked(other, user)) {
-        return other.name() + " is still packed.";
+        return Optional.of(Reason.STILL_PACKED.of(other.location()));
       }
       boolean isOtherMajor = !DeclaredNeeds.nameOf(other).orElseThrow().major().equals(major);
       if (!soname.equalsIgnoreCase(name)) {
-        return "There is %s, which is the wrong %s for %s."
-            .formatted(soname, isOtherMajor ? "major version" : "version", name);
+        return Optional.of(
+            (isOtherMajor ? Reason.OTHER_MAJOR_VERSION : Reason.OTHER_VERSION).of(soname, name));
       }
     }
-    return "";
+    return Optional.empty();
   }
 
-  private static String lacking(GpuBinary user, Declared need, GpuBinary library) {
-    return library.name()
-        + ", which lacks the required version "
-        + Words.list(Lookup.lackingVersions(user, need.name(), library))
-        + ".";
+  private static Optional<Detail> lacking(
+      Reason reason, GpuBinary user, Declared need, GpuBinary library) {
+    return Optional.of(
+        reason.of(library.location(), Lookup.lackingVersions(user, need.name(), library)));
   }
 
   private boolean leadsToGpu(GpuBinary library) {
@@ -313,16 +314,34 @@ final class Resolver {
     return need.known().filter(GpuLibrary::isFromDriver).isPresent();
   }
 
-  private Dependency absent(Declared need, String remark) {
+  private Dependency absent(Declared need, Optional<Detail> remark) {
     return unfound(need, isSelfContained ? State.MISSING : State.ELSEWHERE, remark);
   }
 
   private static Dependency found(Declared need, GpuBinary library) {
     return new Dependency(
-        need.name(), need.kind(), need.known(), State.FOUND, Optional.of(library), "");
+        need.name(),
+        need.kind(),
+        need.known(),
+        State.FOUND,
+        Optional.of(library),
+        Optional.empty(),
+        Optional.empty());
   }
 
-  private static Dependency unfound(Declared need, State state, String remark) {
-    return new Dependency(need.name(), need.kind(), need.known(), state, Optional.empty(), remark);
+  private static Dependency unread(Declared need, Unread file) {
+    return new Dependency(
+        need.name(),
+        need.kind(),
+        need.known(),
+        State.UNREAD,
+        Optional.empty(),
+        Optional.of(file),
+        Optional.empty());
+  }
+
+  private static Dependency unfound(Declared need, State state, Optional<Detail> remark) {
+    return new Dependency(
+        need.name(), need.kind(), need.known(), state, Optional.empty(), Optional.empty(), remark);
   }
 }

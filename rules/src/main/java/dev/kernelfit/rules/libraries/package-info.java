@@ -1,10 +1,8 @@
 /**
- * Follows the libraries that files need. Not API.
+ * Follows the libraries that files need, for no device in particular. Not API.
  *
  * <p>{@code DeclaredNeeds} lists what one file asks for, {@code Resolver} finds each {@code
- * Dependency}, and {@code Application} holds the graph. On a device, {@code Aspects} judges each
- * file on its own, and {@code Chains} hands every aspect up to the files that use it, whose {@code
- * Ruling} is the worst.
+ * Dependency}, and {@code Application} holds the graph.
  */
 @NullMarked
 package dev.kernelfit.rules.libraries;

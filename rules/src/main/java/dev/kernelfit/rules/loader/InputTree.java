@@ -92,7 +92,7 @@ final class InputTree {
         .add(node);
   }
 
-  private Node add(Location location) {
+  Node add(Location location) {
     Cancellation.stopIfInterrupted();
     List<String> parts = location.parts();
     String path = onHost(parts.get(0));

@@ -81,6 +81,11 @@ public final class Loader {
     return Optional.ofNullable(tree.nodeOf(binary).root.image);
   }
 
+  /** Returns the image that any other file lies in. */
+  public Optional<ContainerImage> imageAt(Location file) {
+    return Optional.ofNullable(tree.add(file).root.image);
+  }
+
   /** Loads a program, or a library as if it were one. */
   public Loading start(GpuBinary program) {
     return new Loading(pathsOf(program), program, tree.nodeOf(program).parent);

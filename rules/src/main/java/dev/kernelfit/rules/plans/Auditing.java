@@ -10,8 +10,9 @@ import dev.kernelfit.core.Image;
 import dev.kernelfit.core.Target;
 import dev.kernelfit.core.Vendor;
 import dev.kernelfit.core.tasks.Cancellation;
-import dev.kernelfit.rules.judgement.Pick;
-import dev.kernelfit.rules.verdicts.Possibilities;
+import dev.kernelfit.rules.TargetAudit;
+import dev.kernelfit.rules.code.Possibilities;
+import dev.kernelfit.rules.judgement.Choice;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -24,10 +25,7 @@ import java.util.TreeSet;
 public final class Auditing {
   private Auditing() {}
 
-  /** An audit. Users see it as a {@link dev.kernelfit.rules.TargetAudit}. */
-  public record Result(List<Target> missing, List<Target> unused) {}
-
-  public static Result audit(GpuBinary given, List<Device> fleet, Wishes wishes) {
+  public static TargetAudit audit(GpuBinary given, List<Device> fleet, Wishes wishes) {
     GpuBinary binary =
         given.toBuilder()
             .possibilities(List.of())
@@ -47,9 +45,9 @@ public final class Auditing {
     for (Architecture architecture : architectures) {
       Cancellation.stopIfInterrupted();
       Device device = Device.of(architecture);
-      List<Pick> all = choices(whole, device);
+      List<Choice> all = choices(whole, device);
       all.forEach(choice -> choice.picked().map(Image::target).ifPresent(used::add));
-      List<Pick> choices = binary.libraryName().isEmpty() ? all : choices(binary, device);
+      List<Choice> choices = binary.libraryName().isEmpty() ? all : choices(binary, device);
       if (choices.isEmpty() || !choices.stream().allMatch(it -> serves(it, architecture, wishes))) {
         lacking.add(device);
       }
@@ -80,16 +78,16 @@ public final class Auditing {
       }
     }
     present.removeAll(used);
-    return new Result(List.copyOf(missing), List.copyOf(present));
+    return new TargetAudit(List.copyOf(missing), List.copyOf(present));
   }
 
-  private static List<Pick> choices(GpuBinary binary, Device device) {
+  private static List<Choice> choices(GpuBinary binary, Device device) {
     return Possibilities.cases(binary, device).stream()
         .flatMap(judged -> judged.judgement().choices().stream())
         .toList();
   }
 
-  private static boolean serves(Pick choice, Architecture architecture, Wishes wishes) {
+  private static boolean serves(Choice choice, Architecture architecture, Wishes wishes) {
     return choice
         .picked()
         .map(Image::target)

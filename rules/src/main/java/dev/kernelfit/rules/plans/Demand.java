@@ -8,12 +8,13 @@ import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.facts.JetPack;
 import dev.kernelfit.core.wording.DeviceLabels;
+import dev.kernelfit.rules.code.Possibilities;
 import dev.kernelfit.rules.cuda.CudaDriver;
 import dev.kernelfit.rules.cuda.CudaFit;
 import dev.kernelfit.rules.cuda.ForwardCompatibility;
 import dev.kernelfit.rules.judgement.Answer;
 import dev.kernelfit.rules.judgement.Problem;
-import dev.kernelfit.rules.verdicts.Possibilities;
+import dev.kernelfit.rules.wording.Sentences;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -131,7 +132,7 @@ final class Demand {
           Possibilities.judge(build, device.toBuilder().architectures(List.of(gpu)).build())
               .problem();
       if (problem.isPresent()) {
-        return "it would not load. " + problem.get().sentence().get();
+        return "it would not load. " + Sentences.of(problem.get().detail());
       }
     }
     return "no one toolkit serves all that it may be. Give its architecture in place of the name.";

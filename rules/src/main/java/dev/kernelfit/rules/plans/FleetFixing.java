@@ -10,18 +10,21 @@ import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.Target;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.Vendor;
+import dev.kernelfit.core.facts.GpuLibrary;
 import dev.kernelfit.core.tasks.Cancellation;
+import dev.kernelfit.rules.Build;
+import dev.kernelfit.rules.FleetFix;
 import dev.kernelfit.rules.Outcome;
+import dev.kernelfit.rules.Verdict;
+import dev.kernelfit.rules.code.DeviceProfiles;
+import dev.kernelfit.rules.code.Platform;
+import dev.kernelfit.rules.code.Possibilities;
+import dev.kernelfit.rules.engine.Engine;
 import dev.kernelfit.rules.fixes.FixSearch;
 import dev.kernelfit.rules.fixes.JointFixes;
 import dev.kernelfit.rules.fixes.Rebuilds;
 import dev.kernelfit.rules.hip.GfxModes;
 import dev.kernelfit.rules.judgement.Problem;
-import dev.kernelfit.rules.libraries.Chains;
-import dev.kernelfit.rules.libraries.Ruling;
-import dev.kernelfit.rules.verdicts.DeviceProfiles;
-import dev.kernelfit.rules.verdicts.Platform;
-import dev.kernelfit.rules.verdicts.Possibilities;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,15 +35,6 @@ import java.util.stream.Stream;
 
 /** Plans one rebuild of a binary for a whole fleet, and tries it out on every device. */
 public final class FleetFixing {
-  /** Users see it as a {@link dev.kernelfit.rules.FleetFix}. */
-  public record Result(
-      List<Target> before,
-      List<Target> added,
-      List<Target> targets,
-      List<Toolkit> toolkits,
-      Map<Fix, List<Device>> furtherSteps,
-      List<Device> unserved,
-      List<PlannedBuild> separateBuilds) {}
 
   private static final Set<Cause> DOUBTS_THAT_A_BUILD_SETTLES =
       Set.of(Cause.UNKNOWN_TOOLKIT, Cause.UNKNOWN_DEVICE);
@@ -63,7 +57,7 @@ public final class FleetFixing {
             .toList();
   }
 
-  public Optional<Result> fix() {
+  public Optional<FleetFix> fix() {
     if (binary.doubt().isPresent()
         || Rebuilds.isBarePtx(binary)
         || kinds.stream().noneMatch(this::needsFix)) {
@@ -80,7 +74,7 @@ public final class FleetFixing {
         && wishes.toolkit().isEmpty()) {
       return result(Optional.empty(), added, List.of());
     }
-    Optional<Result> planned = result(change, added, choice.separateBuilds());
+    Optional<FleetFix> planned = result(change, added, choice.separateBuilds());
     if (choice.separateBuilds().isEmpty() || wishes.toolkit().isPresent()) {
       return planned;
     }
@@ -90,11 +84,11 @@ public final class FleetFixing {
     return Stream.of(result(Optional.empty(), ownAdded, choice.separateBuilds()), planned)
         .flatMap(Optional::stream)
         .min(
-            comparingInt((Result it) -> it.unserved().size())
+            comparingInt((FleetFix it) -> it.unserved().size())
                 .thenComparingInt(FleetFixing::changedDevices));
   }
 
-  private static int changedDevices(Result result) {
+  private static int changedDevices(FleetFix result) {
     return result.furtherSteps().values().stream().mapToInt(List::size).sum();
   }
 
@@ -142,7 +136,7 @@ public final class FleetFixing {
       }
     }
     return new FleetPlanning(lacking, FleetToolkit.with(wishes, toolkit))
-        .plan().builds().stream().<Target>flatMap(build -> build.targets().stream()).toList();
+        .plan().builds().stream().flatMap(build -> build.targets().stream()).toList();
   }
 
   private static Stream<Device> eachArchitecture(Device device) {
@@ -150,8 +144,8 @@ public final class FleetFixing {
         .map(it -> device.toBuilder().architectures(List.of(it)).build());
   }
 
-  private Optional<Result> result(
-      Optional<Toolkit> toolkit, List<Target> added, List<PlannedBuild> separateBuilds) {
+  private Optional<FleetFix> result(
+      Optional<Toolkit> toolkit, List<Target> added, List<Build> separateBuilds) {
     Optional<GpuBinary> rebuilt = rebuilt(toolkit, added);
     if (rebuilt.isEmpty()) {
       return Optional.empty();
@@ -161,9 +155,9 @@ public final class FleetFixing {
     for (Device kind : kinds) {
       // Another toolkit brings other libraries. Without one, their driver floors stay.
       if (toolkit.isEmpty() && binary.linkage().isPresent()) {
-        Ruling withNeeds = Chains.alone(rebuilt.get(), kind);
-        if (!withNeeds.judgement().outcome().loads()) {
-          stepByKind.put(kind, JointFixes.firstWithoutRebuild(withNeeds.fixes().get()));
+        Verdict withNeeds = Engine.alone(rebuilt.get(), kind);
+        if (!withNeeds.loads()) {
+          stepByKind.put(kind, JointFixes.firstWithoutRebuild(withNeeds.fixes()));
         }
       } else if (!loads(rebuilt.get(), kind)) {
         stepByKind.put(kind, JointFixes.firstWithoutRebuild(FixSearch.find(rebuilt.get(), kind)));
@@ -187,14 +181,21 @@ public final class FleetFixing {
     return helpsNone || (toolkit.isEmpty() && added.isEmpty() && steps.isEmpty())
         ? Optional.empty()
         : Optional.of(
-            new Result(
-                binary.targets(),
-                added.stream().sorted(Target.order()).toList(),
+            new FleetFix(
                 rebuilt.get().targets(),
+                added.stream().sorted(Target.order()).toList(),
+                binary.targets().stream()
+                    .filter(it -> !rebuilt.get().targets().contains(it))
+                    .toList(),
                 toolkit.map(it -> alike(it, added, rebuilt.get())).orElse(List.of()),
                 steps,
                 unserved,
-                separateBuilds));
+                separateBuilds,
+                binary
+                    .libraryName()
+                    .flatMap(GpuLibrary::named)
+                    .flatMap(GpuLibrary::vendor)
+                    .isPresent()));
   }
 
   /** Where none was named, every toolkit that does as well as the chosen one is an answer. */

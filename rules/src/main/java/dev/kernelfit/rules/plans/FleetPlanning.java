@@ -12,6 +12,8 @@ import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.Vendor;
 import dev.kernelfit.core.tasks.Cancellation;
 import dev.kernelfit.core.wording.Words;
+import dev.kernelfit.rules.Build;
+import dev.kernelfit.rules.Plan;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -41,9 +43,6 @@ public final class FleetPlanning {
       Optional<HostOs> os,
       Optional<String> compatibilityPackage) {}
 
-  /** A plan. Users see it as a {@link dev.kernelfit.rules.Plan}. */
-  public record Result(List<PlannedBuild> builds, List<Device> unserved, List<String> notes) {}
-
   private record Member(Device device, Demand demand) {}
 
   public FleetPlanning(List<Device> fleet, Wishes wishes) {
@@ -51,7 +50,7 @@ public final class FleetPlanning {
     this.wishes = wishes;
   }
 
-  public Result plan() {
+  public Plan plan() {
     Map<Kind, Demand> demands = new LinkedHashMap<>();
     List<Member> nvidia = new ArrayList<>();
     List<Device> amd = new ArrayList<>();
@@ -82,11 +81,12 @@ public final class FleetPlanning {
     }
     List<Demand> servable =
         demands.values().stream().filter(it -> !it.toolkits().isEmpty()).toList();
-    List<PlannedBuild> builds = new ArrayList<>(cudaBuilds(servable, nvidia));
+    List<Build> builds = new ArrayList<>(cudaBuilds(servable, nvidia));
     if (!amd.isEmpty()) {
-      builds.add(new PlannedBuild(GfxPlanning.targets(amd, wishes.exactTargets()), List.of(), amd));
+      builds.add(
+          new Build(List.copyOf(GfxPlanning.targets(amd, wishes.exactTargets())), List.of(), amd));
     }
-    return new Result(builds, unserved, List.copyOf(notes));
+    return new Plan(List.copyOf(builds), List.copyOf(unserved), List.copyOf(notes));
   }
 
   private Demand demandOf(Device device) {
@@ -112,12 +112,10 @@ public final class FleetPlanning {
                 .toList());
   }
 
-  private List<PlannedBuild> cudaBuilds(List<Demand> demands, List<Member> members) {
+  private List<Build> cudaBuilds(List<Demand> demands, List<Member> members) {
     // Each demand accepts a range of toolkits. Going by where the ranges end, a demand that no
-    // build
-    // so far serves forces a new one, with its newest toolkit. That gives the fewest builds, and
-    // the
-    // demands that forced them are the ones that conflict.
+    // build so far serves forces a new one, with its newest toolkit. That gives the fewest builds,
+    // and the demands that forced them are the ones that conflict.
     TreeMap<Toolkit, Demand> forcing = new TreeMap<>();
     for (Demand demand : demands.stream().sorted(comparing(Demand::newestToolkit)).toList()) {
       if (forcing.keySet().stream().noneMatch(demand.toolkits()::contains)) {
@@ -133,7 +131,7 @@ public final class FleetPlanning {
           .filter(demand.toolkits()::contains)
           .forEach(toolkit -> assigned.put(demand, toolkit));
     }
-    List<PlannedBuild> builds = new ArrayList<>();
+    List<Build> builds = new ArrayList<>();
     for (Toolkit toolkit : forcing.keySet()) {
       List<Demand> group = demands.stream().filter(it -> toolkit.equals(assigned.get(it))).toList();
       List<Device> devices =
@@ -155,8 +153,7 @@ public final class FleetPlanning {
     return "No one toolkit serves the fleet: " + String.join("; ", needs) + ".";
   }
 
-  private PlannedBuild build(
-      Toolkit newest, List<Demand> group, List<Device> devices, boolean withPtx) {
+  private Build build(Toolkit newest, List<Demand> group, List<Device> devices, boolean withPtx) {
     Set<ComputeCapability> ascending = new TreeSet<>();
     group.forEach(demand -> ascending.addAll(demand.gpus()));
     List<GencodeTarget> targets = new ArrayList<>();
@@ -171,6 +168,6 @@ public final class FleetPlanning {
     List<Toolkit> toolkits = new ArrayList<>(group.get(0).toolkits());
     group.forEach(demand -> toolkits.retainAll(demand.toolkits()));
     toolkits.removeIf(toolkit -> !targets.stream().allMatch(toolkit::canBuild));
-    return new PlannedBuild(targets, toolkits, devices);
+    return new Build(List.copyOf(targets), toolkits, devices);
   }
 }

@@ -4,6 +4,7 @@ import dev.kernelfit.core.Device;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.facts.Toolkits;
+import dev.kernelfit.rules.Build;
 import dev.kernelfit.rules.fixes.Rebuilds;
 import java.util.List;
 import java.util.Optional;
@@ -13,20 +14,20 @@ import java.util.Optional;
  *
  * @param separateBuilds the plan, if no one toolkit suits the fleet's present drivers
  */
-record FleetToolkit(Optional<Toolkit> toolkit, List<PlannedBuild> separateBuilds) {
+record FleetToolkit(Optional<Toolkit> toolkit, List<Build> separateBuilds) {
   /** Keeps the binary's own toolkit if that will do, and else as many of its targets as can be. */
   static FleetToolkit choose(GpuBinary binary, List<Device> devices, Wishes wishes) {
     // A driver that no build suits has to change anyway, so it limits nothing.
     List<Device> hopeless = new FleetPlanning(devices, wishes).plan().unserved();
     List<Device> fleet =
         devices.stream().map(it -> hopeless.contains(it) ? withoutDriver(it) : it).toList();
-    List<PlannedBuild> builds = new FleetPlanning(fleet, wishes).plan().builds();
+    List<Build> builds = new FleetPlanning(fleet, wishes).plan().builds();
     if (builds.isEmpty()) {
       return new FleetToolkit(Optional.empty(), List.of());
     }
 
     boolean isSplit = builds.size() > 1;
-    List<PlannedBuild> single =
+    List<Build> single =
         isSplit
             ? new FleetPlanning(fleet.stream().map(FleetToolkit::withoutDriver).toList(), wishes)
                 .plan()

@@ -9,6 +9,7 @@ import dev.kernelfit.core.RocmVersion;
 import dev.kernelfit.core.facts.GfxProcessor;
 import dev.kernelfit.rules.hip.GfxOverride;
 import dev.kernelfit.rules.hip.RocmNeeds;
+import dev.kernelfit.rules.wording.Sentences;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -28,7 +29,7 @@ final class GfxPlanning {
         .map(gpu -> GfxOverride.effectiveProcessor(device, (GfxArchitecture) gpu))
         .flatMap(processor -> RocmNeeds.processorProblem(processor, device.rocm()).stream())
         .filter(problem -> !problem.isDoubt())
-        .map(problem -> problem.sentence().get())
+        .map(problem -> Sentences.of(problem.detail()))
         .findFirst();
   }
 

@@ -103,14 +103,20 @@ class ReleasedAnswersTest {
     softly.assertThat(run.status()).as("status").isEqualTo(recorded.get("status").getAsInt());
     softly.assertThat(actual.size()).as("lines").isEqualTo(expected.size());
     for (int i = 0; i < Math.min(actual.size(), expected.size()); i++) {
-      softly.assertThat(asRecorded(actual.get(i), expected.get(i))).isEqualTo(expected.get(i));
+      JsonObject line = expected.get(i);
+      for (String field : line.keySet()) {
+        softly
+            .assertThat(asRecorded(actual.get(i).get(field), line.get(field)))
+            .as("%s of %s", field, Ascii.truncate(line.toString(), 160, "..."))
+            .isEqualTo(line.get(field));
+      }
     }
     softly.assertAll();
   }
 
   /** Returns today's value without its sentences, and without the fields that it has gained. */
   private static JsonElement asRecorded(JsonElement now, JsonElement recorded) {
-    if (recorded.equals(ANY_TEXT)) {
+    if (now != null && recorded.equals(ANY_TEXT)) {
       return ANY_TEXT;
     }
     if (now instanceof JsonObject object && recorded instanceof JsonObject before) {

@@ -1,0 +1,266 @@
+package dev.kernelfit.rules.engine;
+
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.naturalOrder;
+
+import dev.kernelfit.core.Cause;
+import dev.kernelfit.core.Container;
+import dev.kernelfit.core.Device;
+import dev.kernelfit.core.DriverVersion;
+import dev.kernelfit.core.Fix;
+import dev.kernelfit.core.GpuBinary;
+import dev.kernelfit.core.Target;
+import dev.kernelfit.rules.Need;
+import dev.kernelfit.rules.Note;
+import dev.kernelfit.rules.Outcome;
+import dev.kernelfit.rules.Verdict;
+import dev.kernelfit.rules.fixes.JointFixes;
+import dev.kernelfit.rules.judgement.Assumption;
+import dev.kernelfit.rules.judgement.Check;
+import dev.kernelfit.rules.judgement.Choice;
+import dev.kernelfit.rules.judgement.Detail;
+import dev.kernelfit.rules.judgement.Judgement;
+import dev.kernelfit.rules.judgement.LoadError;
+import dev.kernelfit.rules.judgement.Problem;
+import dev.kernelfit.rules.wording.Explanations;
+import dev.kernelfit.rules.wording.Sentences;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** A verdict with every check that it rests on. It tells of the worst. */
+public final class FileVerdict extends Verdict {
+  private final Subject subject;
+  private final Device device;
+  private final Standing standing;
+  private final List<Check> checks;
+  private final Check worst;
+  private final List<Check> told;
+  private final List<Check> toFix;
+
+  /** The first check is that of the file's code. */
+  FileVerdict(Subject subject, Device device, List<Check> checks) {
+    this(subject, device, Standing.REQUIRED, checks, counted(checks), counted(checks));
+  }
+
+  private FileVerdict(
+      Subject subject,
+      Device device,
+      Standing standing,
+      List<Check> checks,
+      List<Check> told,
+      List<Check> toFix) {
+    this.subject = subject;
+    this.device = device;
+    this.standing = standing;
+    this.checks = checks;
+    this.told = told;
+    this.toFix = toFix;
+    this.worst = Collections.max(told, telling());
+  }
+
+  /**
+   * Of equally bad checks, a program meets those of the start first, and then a missing library.
+   */
+  private Comparator<Check> telling() {
+    Comparator<Check> byLack = comparing(it -> it.is(Cause.MISSING_LIBRARY));
+    Comparator<Check> byNearness = comparing(it -> it.via() == null);
+    // A binding that lacks its library would still have that library's driver floor.
+    boolean isBinding = subject.isBinding();
+    return comparing(Check::outcome, Outcome.BY_SEVERITY)
+        .thenComparing(it -> it.stage() == Check.Stage.START)
+        .thenComparing(
+            isBinding
+                ? byLack.reversed().thenComparing(byNearness)
+                : byNearness.thenComparing(byLack));
+  }
+
+  public Subject subject() {
+    return subject;
+  }
+
+  /** Returns what the file is to its application on this device. */
+  public Standing standing() {
+    return standing;
+  }
+
+  /** Returns the checks that count. That a file has no kernels is no news beside any other. */
+  public List<Check> checks() {
+    return counted(checks);
+  }
+
+  private static List<Check> counted(List<Check> checks) {
+    Check code = checks.get(0);
+    if (code.isForAnotherPlatform()) {
+      return Stream.concat(
+              Stream.of(code), checks.stream().filter(it -> it.stage() == Check.Stage.START))
+          .toList();
+    }
+    return code.is(Cause.NO_GPU_CODE) && checks.size() > 1
+        ? checks.subList(1, checks.size())
+        : checks;
+  }
+
+  /** Returns the check that it tells of. */
+  public Check worst() {
+    return worst;
+  }
+
+  /** Returns the verdict without the checks of some libraries. */
+  public FileVerdict without(Predicate<GpuBinary> isLeftOut) {
+    return with(
+        checks.stream().filter(it -> it.via() == null || !isLeftOut.test(it.file())).toList());
+  }
+
+  /** Returns the verdict that tells of the worst of some checks, and whose fixes cure some. */
+  public FileVerdict about(List<Check> tell, List<Check> cure) {
+    return new FileVerdict(subject, device, standing, checks, tell, cure);
+  }
+
+  /** Returns it for a device that the rules do not tell from this one. */
+  public FileVerdict on(Device like) {
+    return new FileVerdict(subject, like, standing, checks, told, toFix);
+  }
+
+  FileVerdict as(Standing other) {
+    return new FileVerdict(subject, device, other, checks, told, toFix);
+  }
+
+  FileVerdict with(List<Check> others) {
+    return new FileVerdict(subject, device, standing, others, counted(others), counted(others));
+  }
+
+  List<Check> allChecks() {
+    return checks;
+  }
+
+  /** Returns whether it rests on a container or a libcuda, of which the planner knows nothing. */
+  public boolean dependsOnStart() {
+    List<Fix> ofStart =
+        checks.stream()
+            .filter(it -> it.stage() == Check.Stage.START)
+            .flatMap(it -> it.fixes().get().stream())
+            .filter(fix -> !(fix instanceof Fix.UpdateDriver))
+            .toList();
+    return assumed().stream().anyMatch(it -> it.kind() == Assumption.OWN_LIBCUDA)
+        || fixes().stream().anyMatch(fix -> !Collections.disjoint(JointFixes.steps(fix), ofStart));
+  }
+
+  /** A doubt about the start adds nothing to a certain failure. */
+  private boolean decides(Check check) {
+    return check.stage() == Check.Stage.LOAD || check.fails() || check.equals(worst);
+  }
+
+  /** Returns what the driver does with each container. Empty if it never gets that far. */
+  public List<Choice> choices() {
+    return reachesCode() ? code().choices() : List.of();
+  }
+
+  private Judgement code() {
+    return checks.get(0).judgement();
+  }
+
+  private boolean reachesCode() {
+    return worst.equals(checks.get(0))
+        || (worst.outcome() != Outcome.FAILS && worst.stage() != Check.Stage.START);
+  }
+
+  private List<Detail> assumed() {
+    return worst.judgement().assuming(code().assumptions()).assumptions();
+  }
+
+  @Override
+  public GpuBinary binary() {
+    return subject.file();
+  }
+
+  @Override
+  public Device device() {
+    return device;
+  }
+
+  @Override
+  public Outcome outcome() {
+    return worst.outcome();
+  }
+
+  @Override
+  public List<Cause> causes() {
+    Optional<Problem> first = worst.judgement().problem();
+    return Stream.concat(first.stream(), first.flatMap(Problem::behind).stream())
+        .map(Problem::cause)
+        .toList();
+  }
+
+  @Override
+  public Optional<Integer> errorCode() {
+    return worst.judgement().problem().flatMap(Problem::error).map(LoadError::code);
+  }
+
+  @Override
+  public List<Target> chosen() {
+    return reachesCode() ? code().chosen() : List.of();
+  }
+
+  @Override
+  public List<Container> failingContainers() {
+    return reachesCode() ? code().unserved() : List.of();
+  }
+
+  /** It has to do for all that the file loads. */
+  @Override
+  public Optional<DriverVersion> minimumDriver() {
+    List<Check> all =
+        (checks.get(0).isForAnotherPlatform() ? checks() : checks)
+            .stream().filter(this::decides).toList();
+    boolean noneWillDo =
+        worst.is(Cause.NO_GPU_CODE)
+            || all.stream()
+                .anyMatch(
+                    it ->
+                        it.judgement().minimumDriver().isEmpty()
+                            && (it.stage() == Check.Stage.START
+                                || (it.outcome() == Outcome.FAILS
+                                    && !it.is(Cause.MISSING_LIBRARY))));
+    return noneWillDo
+        ? Optional.empty()
+        : all.stream().flatMap(it -> it.judgement().minimumDriver().stream()).max(naturalOrder());
+  }
+
+  @Override
+  public String explanation() {
+    boolean isAtStart = worst.stage() == Check.Stage.START;
+    Optional<Check> second =
+        told.stream()
+            .filter(it -> worst.fails() && !worst.isForAnotherPlatform() && !it.equals(worst))
+            .filter(
+                it ->
+                    it.stage() == Check.Stage.START
+                        ? !it.judgement().problem().orElseThrow().isDoubt()
+                        : isAtStart && it.fails())
+            .max(telling());
+    return second
+        .map(it -> Explanations.ofBoth(binary(), device, worst, it))
+        .orElseGet(() -> Explanations.of(binary(), device, worst));
+  }
+
+  @Override
+  public List<Fix> fixes() {
+    return JointFixes.of(
+        worst.fixes().get(),
+        toFix.stream().filter(it -> !worst.isForAnotherPlatform()).map(Check::fixes).toList());
+  }
+
+  @Override
+  public List<Need> needs() {
+    return subject.needs();
+  }
+
+  @Override
+  public List<Note> notes() {
+    return Sentences.notes(assumed());
+  }
+}
