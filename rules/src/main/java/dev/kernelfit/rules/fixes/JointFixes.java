@@ -64,11 +64,16 @@ public final class JointFixes {
         choices.stream()
             .filter(it -> steps(it).stream().anyMatch(step -> indexOfLike(steps, step) >= 0))
             .findFirst()
+            .or(() -> choices.stream().filter(it -> !supersedes(it, fix)).findFirst())
             .or(() -> choices.stream().findFirst())
             .ifPresent(chosen -> steps(chosen).forEach(step -> add(steps, step)));
       }
     }
-    return asOne(steps);
+    return allOf(steps);
+  }
+
+  private static boolean supersedes(Fix update, Fix fix) {
+    return update instanceof Fix.UpdateDriver && fix instanceof Fix.InstallForwardCompatibility;
   }
 
   /** A machine has one driver and one compatibility package, so the newer stands for both. */
