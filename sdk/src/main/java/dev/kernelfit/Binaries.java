@@ -1,15 +1,15 @@
 package dev.kernelfit;
 
-import com.google.common.base.CharMatcher;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.Inventory;
+import dev.kernelfit.core.Location;
 import dev.kernelfit.core.Unread;
 import dev.kernelfit.parsers.files.IoErrors;
-import dev.kernelfit.parsers.inventory.Walk;
+import dev.kernelfit.parsers.inventory.Scanner;
+import dev.kernelfit.parsers.inventory.Source;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -32,6 +32,8 @@ import java.util.Optional;
  */
 public final class Binaries {
   private static final int NAMES_IN_A_MESSAGE = 3;
+  private static final String CHECK_ALL =
+      "; read it with Inventories.scan, and judge it with Compat.check(Inventory, Device)";
 
   private Binaries() {}
 
@@ -40,12 +42,19 @@ public final class Binaries {
    *
    * @param file the file, archive or folder
    * @return the binary, which has no containers if there is no GPU code
-   * @throws InvalidInputException if the file is empty, damaged or of another kind, or has a member
-   *     that is damaged or cannot be opened, or several with GPU code
+   * @throws InvalidInputException if the file is empty, damaged, of another kind or a container
+   *     image, or has a member that is damaged or cannot be opened, or several with GPU code
    * @throws IOException if it is missing or cannot be read
    */
   public static GpuBinary read(Path file) throws IOException {
-    BinaryScan scan = scan(file);
+    Inventory inventory = inventory(file, ScanOptions.defaults());
+    if (!inventory.containerImages().isEmpty()) {
+      throw new InvalidInputException(
+          file
+              + ": is or holds a container image, whose own libraries and settings decide what loads"
+              + CHECK_ALL);
+    }
+    BinaryScan scan = new BinaryScan(inventory);
     if (!scan.errors().isEmpty()) {
       throw new InvalidInputException(scan.errors().get(0).toString());
     }
@@ -61,13 +70,14 @@ public final class Binaries {
               + " binaries with GPU code ("
               + String.join(", ", names)
               + (candidates.size() > names.size() ? ", ..." : "")
-              + "); Binaries.scan returns them all");
+              + ")"
+              + CHECK_ALL);
     }
     String name = file.toString();
     return candidates.stream()
         .findFirst()
         .or(() -> scan.binaries().stream().filter(it -> it.name().equals(name)).findFirst())
-        .orElseGet(() -> GpuBinary.builder(name).build());
+        .orElseGet(() -> GpuBinary.builder(Location.of(name)).build());
   }
 
   /**
@@ -94,41 +104,28 @@ public final class Binaries {
    * @throws IOException if it is missing or cannot be read
    */
   public static BinaryScan scan(Path path, ScanOptions options) throws IOException {
+    return new BinaryScan(inventory(path, options));
+  }
+
+  /** Throws where an inventory would list its input itself as unread. */
+  private static Inventory inventory(Path path, ScanOptions options) throws IOException {
     String name = options.nameOf(path);
     Optional<List<Inventory>> saved = SavedInventories.read(path, name);
-    Walk.Result result =
-        saved.isPresent() ? asScanned(saved.get(), name) : options.walk(name).scan(path);
-    name = result.inventory().name();
+    Scanner.Result result =
+        saved.isPresent()
+            ? new Scanner.Result(SavedInventories.joined(saved.get(), name), Optional.empty())
+            : options.scanner(name).scan(Source.of(path));
     if (result.ioFailure().isPresent()) {
       throw IoErrors.naming(name, result.ioFailure().get());
     }
-    List<GpuBinary> binaries = new ArrayList<>();
-    for (GpuBinary binary : result.inventory().binaries()) {
-      String shown = printable(name, binary.name());
-      binaries.add(shown.equals(binary.name()) ? binary : binary.toBuilder().name(shown).build());
-    }
-    List<FileError> errors = new ArrayList<>();
-    for (Unread unread : result.inventory().unread()) {
-      String shown = printable(name, unread.name());
-      boolean isProgram = !binaries.isEmpty() && binaries.get(0).name().equals(name);
-      if (unread.name().equals(name) && !isProgram) {
+    Inventory inventory = result.inventory();
+    Location input = Location.of(inventory.name());
+    boolean isProgram = inventory.binaries().stream().anyMatch(it -> it.location().equals(input));
+    for (Unread unread : inventory.unread()) {
+      if (unread.location().equals(input) && !isProgram) {
         throw new InvalidInputException(unread.toString());
-      } else if (unread.kind() != Unread.Kind.HARMLESS) {
-        errors.add(new FileError(shown, printable(name, unread.toString()), unread.kind()));
       }
     }
-    return new BinaryScan(binaries, errors, result.isBundle());
-  }
-
-  private static Walk.Result asScanned(List<Inventory> saved, String name) {
-    Inventory all = SavedInventories.joined(saved, name);
-    boolean isOneFile = all.binaries().stream().anyMatch(it -> it.name().equals(all.name()));
-    return new Walk.Result(all, !isOneFile, Optional.empty());
-  }
-
-  /** A member's name must not break a message's line or steer a terminal. */
-  private static String printable(String input, String text) {
-    String kept = text.startsWith(input) ? input : "";
-    return kept + CharMatcher.javaIsoControl().replaceFrom(text.substring(kept.length()), '?');
+    return inventory;
   }
 }

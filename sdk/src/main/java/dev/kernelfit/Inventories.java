@@ -4,13 +4,11 @@ import static dev.kernelfit.core.Unread.Kind.BAD_INPUT;
 
 import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.Inventory;
+import dev.kernelfit.core.Location;
 import dev.kernelfit.core.Unread;
-import dev.kernelfit.parsers.files.Content;
 import dev.kernelfit.parsers.files.IoErrors;
-import dev.kernelfit.parsers.files.RandomFile;
-import dev.kernelfit.parsers.files.StreamedFile;
-import dev.kernelfit.parsers.files.TemporaryFile;
 import dev.kernelfit.parsers.flags.CompileDatabase;
+import dev.kernelfit.parsers.inventory.Source;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -91,20 +89,19 @@ public final class Inventories {
         && !Files.isDirectory(path)) {
       return compileCommands(path, name, options);
     }
-    return RealPaths.noted(options.walk(name).scan(path).inventory(), path);
+    return RealPaths.noted(options.scanner(name).scan(Source.of(path)).inventory(), path);
   }
 
   private static Inventory scanAnew(InputStream in, ScanOptions options)
       throws InterruptedIOException {
     String name = options.nameOfStream();
     if (!isCompileCommands(name)) {
-      return options.walk(name).scan(in).inventory();
+      return options.scanner(name).scan(Source.of(in)).inventory();
     }
-    try (RandomFile content = RandomFile.spool(new StreamedFile(in, Content.UNKNOWN_SIZE));
-        TemporaryFile copy = content.copyToNamedFile()) {
-      return compileCommands(copy.path(), name, options);
-    } catch (IOException e) {
-      return failed(name, IoErrors.cause(e));
+    try {
+      return CompileDatabase.read(in, name, options.toolkit());
+    } catch (IOException | InvalidInputException | CancellationException e) {
+      return failed(name, name, e);
     }
   }
 
@@ -115,13 +112,10 @@ public final class Inventories {
 
   private static Inventory compileCommands(Path file, String name, ScanOptions options)
       throws InterruptedIOException {
-    String path = file.toString();
     try {
       return CompileDatabase.read(file, name, options.toolkit());
-    } catch (IOException e) {
-      return failed(name, IoErrors.cause(e));
-    } catch (InvalidInputException | CancellationException e) {
-      return failed(name, after(path + ": ", String.valueOf(e.getMessage())));
+    } catch (IOException | InvalidInputException | CancellationException e) {
+      return failed(name, file.toString(), e);
     }
   }
 
@@ -129,10 +123,15 @@ public final class Inventories {
     return text.startsWith(prefix) ? text.substring(prefix.length()) : text;
   }
 
-  private static Inventory failed(String name, String reason) throws InterruptedIOException {
+  private static Inventory failed(String name, String path, Exception e)
+      throws InterruptedIOException {
     if (Thread.currentThread().isInterrupted()) {
       throw IoErrors.interrupted(name);
     }
-    return Inventory.of(Unread.of(name, BAD_INPUT, reason));
+    String reason =
+        e instanceof IOException io
+            ? IoErrors.cause(io)
+            : after(name + ": ", after(path + ": ", String.valueOf(e.getMessage())));
+    return Inventory.of(Unread.of(Location.of(name), BAD_INPUT, reason));
   }
 }

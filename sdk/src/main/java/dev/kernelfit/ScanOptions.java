@@ -3,7 +3,7 @@ package dev.kernelfit;
 import static java.util.Objects.requireNonNull;
 
 import dev.kernelfit.core.Toolkit;
-import dev.kernelfit.parsers.inventory.Walk;
+import dev.kernelfit.parsers.inventory.Scanner;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Executor;
@@ -95,8 +95,8 @@ public final class ScanOptions {
     return name == null ? "-" : name;
   }
 
-  Walk walk(String input) {
-    return new Walk(input, kernels, this::report, executor);
+  Scanner scanner(String input) {
+    return new Scanner(input, kernels, this::report, executor);
   }
 
   String nameOf(Path path) {

@@ -2,6 +2,7 @@ package dev.kernelfit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.InvalidInputException;
@@ -39,7 +40,25 @@ class BinariesTest {
     add("kernels.dll");
     assertThatThrownBy(() -> Binaries.read(folder))
         .isInstanceOf(InvalidInputException.class)
-        .hasMessageContainingAll("2 binaries with GPU code", "kernels.dll", "Binaries.scan");
+        .hasMessageContainingAll(
+            "2 binaries with GPU code",
+            "kernels.dll",
+            "Inventories.scan",
+            "Compat.check(Inventory, Device)");
+  }
+
+  @Test
+  void readRefusesAnImageAlsoInAFolderOrSaved() throws IOException {
+    Path image =
+        Files.copy(Needs.project("examples/image/saxpy-image.tar"), folder.resolve("i.tar"));
+    Path saved = Files.createDirectory(folder.resolve("saved")).resolve("i.inventory");
+    Inventories.save(List.of(Inventories.scan(image)), saved);
+    for (Path input : List.of(image, folder, saved)) {
+      assertThatThrownBy(() -> Binaries.read(input))
+          .isInstanceOf(InvalidInputException.class)
+          .hasMessageContainingAll(
+              "container image", "Inventories.scan", "Compat.check(Inventory, Device)");
+    }
   }
 
   @Test
@@ -48,10 +67,11 @@ class BinariesTest {
     Path empty = Files.createFile(folder.resolve("empty.so"));
     assertThatThrownBy(() -> Binaries.read(folder)).hasMessage(empty + ": is empty");
     BinaryScan scan = Binaries.scan(folder);
-    assertThat(scan.isBundle()).isTrue();
+
     assertThat(scan.binaries()).hasSize(1);
     assertThat(scan.errors())
-        .containsExactly(new FileError(empty.toString(), empty + ": is empty"));
+        .extracting(FileError::name, FileError::message)
+        .containsExactly(tuple(empty.toString(), empty + ": is empty"));
   }
 
   @Test
@@ -66,7 +86,7 @@ class BinariesTest {
                 .withKernels()
                 .withProgress((name, done, total) -> updates.add(name + " " + done + "/" + total)));
     GpuBinary binary = scan.binaries().get(0);
-    assertThat(scan.isBundle()).isFalse();
+
     assertThat(binary.name()).isEqualTo("./typed");
     assertThat(binary.containers().get(0).kernels()).containsExactly("scale", "shift");
     long size = Files.size(file);

@@ -18,6 +18,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -65,11 +67,37 @@ class InventoriesTest {
   }
 
   @Test
+  void aNameThatEndsInAnExclamationMarkIsNoArchiveAlsoOnceSaved() throws IOException {
+    Path wow = Files.createDirectory(folder.resolve("wow!"));
+    Path library = Files.copy(LIBRARY, wow.resolve("libk.so"));
+    Path empty = Files.createFile(wow.resolve("empty.so"));
+    Path jar = wow.resolve("wow!");
+    try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(jar))) {
+      zip.putNextEntry(new ZipEntry("wow!/libk.so"));
+      Files.copy(LIBRARY, zip);
+    }
+    for (Path input : List.of(folder, wow)) {
+      Inventory inventory = Inventories.scan(input);
+      assertThat(inventory.binaries())
+          .extracting(it -> it.location().parts())
+          .containsExactly(List.of(library.toString()), List.of(jar.toString(), "wow!/libk.so"));
+      assertThat(inventory.unread().get(0).location().parts()).containsExactly(empty.toString());
+      Inventories.save(List.of(inventory), folder.resolve("saved"));
+      assertThat(Inventories.scan(folder.resolve("saved"))).isEqualTo(inventory);
+    }
+    assertThat(Inventories.scan(wow.resolve("gone.json")).unread().get(0).location().parts())
+        .hasSize(1);
+  }
+
+  @Test
   void binariesDoesNotAnswerOverWhatWasNotExamined() throws IOException {
     Files.copy(LIBRARY, folder.resolve("libk.so"));
     Path packed = Files.writeString(folder.resolve("more.tar.lz"), "LZIP\1", ISO_8859_1);
     assertThat(Binaries.scan(folder).errors())
-        .extracting(FileError::name, FileError::kind)
+        .extracting(FileError::name)
+        .containsExactly(packed.toString());
+    assertThat(Inventories.scan(folder).unread())
+        .extracting(Unread::name, Unread::kind)
         .containsExactly(tuple(packed.toString(), NOT_EXAMINED));
     for (Path input : List.of(folder, packed)) {
       assertThatThrownBy(() -> Binaries.read(input))

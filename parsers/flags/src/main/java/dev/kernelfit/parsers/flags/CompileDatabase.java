@@ -10,6 +10,7 @@ import dev.kernelfit.core.Unread;
 import dev.kernelfit.parsers.flags.command.OptionsFiles;
 import dev.kernelfit.parsers.text.TextFiles;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.StringReader;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -28,11 +29,22 @@ public final class CompileDatabase {
    */
   public static Inventory read(Path file, String name, Optional<Toolkit> toolkit)
       throws IOException {
+    return read(TextFiles.read(file), file, name, toolkit);
+  }
+
+  /** Reads a stream as a file in the working folder, and leaves it open. */
+  public static Inventory read(InputStream in, String name, Optional<Toolkit> toolkit)
+      throws IOException {
+    return read(TextFiles.read(in, name), Path.of(""), name, toolkit);
+  }
+
+  private static Inventory read(String text, Path file, String name, Optional<Toolkit> toolkit)
+      throws IOException {
     Inventory.Builder inventory = Inventory.builder(name);
     CommandReader commands = new CommandReader(toolkit);
     CompileCommand.forEach(
-        new StringReader(TextFiles.read(file)),
-        file.toString(),
+        new StringReader(text),
+        name,
         entry -> {
           Location source =
               Location.of(name).member(CharMatcher.is('/').trimLeadingFrom(entry.file()));

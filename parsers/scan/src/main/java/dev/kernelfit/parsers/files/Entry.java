@@ -2,6 +2,7 @@ package dev.kernelfit.parsers.files;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /** What a {@link FileTree} lists. */
 public sealed interface Entry {
@@ -20,8 +21,15 @@ public sealed interface Entry {
    * @param size without the holes, if it is sparse
    * @param isFleeting whether it can be read only until the tree's next entry is asked for. Any
    *     other can be opened on any thread, until the tree is closed
+   * @param digest one that the tree vouches for, such as "sha256:" and hex digits. A name that
+   *     looks like one is not enough, since the file may have been damaged
    */
-  record File(String path, long size, boolean isFleeting, Opener opener) implements Entry {}
+  record File(String path, long size, boolean isFleeting, Opener opener, Optional<String> digest)
+      implements Entry {
+    public File(String path, long size, boolean isFleeting, Opener opener) {
+      this(path, size, isFleeting, opener, Optional.empty());
+    }
+  }
 
   /** A symbolic link. The target is as the link spells it. */
   record Link(String path, String target) implements Entry {}

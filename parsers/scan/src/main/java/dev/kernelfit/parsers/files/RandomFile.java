@@ -1,14 +1,16 @@
 package dev.kernelfit.parsers.files;
 
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import com.google.common.io.ByteStreams;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +24,7 @@ public final class RandomFile implements Content {
 
   private final byte[] array;
   private final @Nullable FileChannel channel;
-  private final @Nullable Path path;
+
   private final long start;
   private final long size;
   private final boolean ownsChannel;
@@ -30,17 +32,16 @@ public final class RandomFile implements Content {
   private RandomFile(byte[] array) {
     this.array = array;
     this.channel = null;
-    this.path = null;
+
     this.start = 0;
     this.size = array.length;
     this.ownsChannel = false;
   }
 
-  private RandomFile(
-      FileChannel channel, @Nullable Path path, long start, long size, boolean ownsChannel) {
+  private RandomFile(FileChannel channel, long start, long size, boolean ownsChannel) {
     this.array = new byte[0];
     this.channel = channel;
-    this.path = path;
+
     this.start = start;
     this.size = size;
     this.ownsChannel = ownsChannel;
@@ -48,7 +49,7 @@ public final class RandomFile implements Content {
 
   public static RandomFile open(Path path) throws IOException {
     FileChannel channel = FileChannel.open(path);
-    return new RandomFile(channel, path, 0, channel.size(), true);
+    return new RandomFile(channel, 0, channel.size(), true);
   }
 
   /**
@@ -75,17 +76,34 @@ public final class RandomFile implements Content {
         return new RandomFile(buffer);
       }
     }
-    FileChannel channel = TemporaryFile.nameless();
+    FileChannel channel = temporaryFile();
     try {
       for (; count > 0; count = in.readNBytes(buffer, 0, BUFFER)) {
         for (int done = 0; done < count; ) {
           done += channel.write(ByteBuffer.wrap(buffer, done, Math.min(BUFFER, count - done)));
         }
       }
-      return new RandomFile(channel, null, 0, channel.size(), true);
+      return new RandomFile(channel, 0, channel.size(), true);
     } catch (IOException | RuntimeException e) {
       channel.close();
       throw e;
+    }
+  }
+
+  /** Returns an empty file that is gone once its channel is closed or the process is killed. */
+  private static FileChannel temporaryFile() throws IOException {
+    try {
+      return FileChannel.open(
+          Files.createTempFile("kernelfit-", ".tmp"), READ, WRITE, DELETE_ON_CLOSE);
+    } catch (IOException e) {
+      throw new IOException(
+          "needs a temporary file, but the folder "
+              + System.getProperty("java.io.tmpdir")
+              + " (java.io.tmpdir) "
+              + (e instanceof NoSuchFileException
+                  ? "does not exist"
+                  : "cannot be written: " + IoErrors.cause(e)),
+          e);
     }
   }
 
@@ -93,7 +111,7 @@ public final class RandomFile implements Content {
   public RandomFile slice(long position, long length) throws IOException {
     return channel == null
         ? new RandomFile(read(position, (int) length))
-        : new RandomFile(channel, null, start + position, length, false);
+        : new RandomFile(channel, start + position, length, false);
   }
 
   /** Returns where in its {@link #channel} it starts. */
@@ -109,10 +127,6 @@ public final class RandomFile implements Content {
   /** Returns its bytes, not copied, if it has no {@link #channel}. */
   public byte[] array() {
     return array;
-  }
-
-  Optional<Path> path() {
-    return Optional.ofNullable(path);
   }
 
   /** Returns up to {@code most} bytes from a position that is within the file. */
@@ -134,25 +148,6 @@ public final class RandomFile implements Content {
         throw UnreadableException.damaged(position + done, "the file shrank while it was read");
       }
       done += count;
-    }
-  }
-
-  /** Copies it for a reader that can only open a file by its name. */
-  public TemporaryFile copyToNamedFile() throws IOException {
-    return copyToNamedFile(0);
-  }
-
-  TemporaryFile copyToNamedFile(long from) throws IOException {
-    TemporaryFile copy = new TemporaryFile();
-    try (OutputStream out = Files.newOutputStream(copy.path(), WRITE)) {
-      for (long at = from; at < size; at += BUFFER) {
-        IoErrors.stopIfInterrupted();
-        out.write(read(at, BUFFER));
-      }
-      return copy;
-    } catch (IOException | RuntimeException e) {
-      copy.close();
-      throw e;
     }
   }
 

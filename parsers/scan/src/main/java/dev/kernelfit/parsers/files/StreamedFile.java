@@ -20,7 +20,7 @@ public final class StreamedFile implements Content {
     this(in, size, () -> {});
   }
 
-  StreamedFile(InputStream in, long size, Closeable resource) {
+  public StreamedFile(InputStream in, long size, Closeable resource) {
     this.in = in;
     this.size = size;
     this.resource = resource;

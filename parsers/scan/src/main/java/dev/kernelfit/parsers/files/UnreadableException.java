@@ -21,7 +21,7 @@ public final class UnreadableException extends IOException {
         BAD_INPUT, "truncated or corrupt at offset " + offset + ": " + what);
   }
 
-  public static void checkEntries(int count, int most, String things) throws UnreadableException {
+  public static void checkEntries(long count, int most, String things) throws UnreadableException {
     if (count > most) {
       throw new UnreadableException(
           BAD_INPUT, "has more than " + most + " " + things + ", the limit");

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.BitSet;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -18,10 +17,6 @@ public final class ZipLayout {
   private static final String DIRECTORY = "PK\1\2";
   private static final String END = "PK\5\6";
   private static final String END_64 = "PK\6\6";
-  private static final int DIRECTORY_NUMBER = 0x02014b50;
-  private static final int DIRECTORY_RECORD = 46;
-  private static final int MADE_ON_UNIX = 3;
-  private static final int UNIX_LINK = 0xa;
   private static final int END_SIZE = 22;
   private static final int END_64_AND_LOCATOR_SIZE = 76;
   private static final int LONGEST_COMMENT = 0xffff;
@@ -34,7 +29,7 @@ public final class ZipLayout {
           Pattern.DOTALL);
 
   /** The last archive of a file, from where its offsets count to the end of its comment. */
-  private record Extent(long start, long directory, long end, boolean is64) {}
+  record Extent(long start, long end, long members, long directorySize) {}
 
   private ZipLayout() {}
 
@@ -85,29 +80,7 @@ public final class ZipLayout {
     }
   }
 
-  /** Returns how much to drop from the start, since ZipFile takes no prefix before ZIP64. */
-  static long prefixToDrop(RandomFile file) throws IOException {
-    return last(file).filter(Extent::is64).map(Extent::start).orElse(0L);
-  }
-
-  /** Returns the positions in the directory of symbolic links, which ZipFile does not tell. */
-  static BitSet links(RandomFile file) throws IOException {
-    BitSet links = new BitSet();
-    Feed feed = new Feed(file);
-    feed.skipNBytes(last(file).map(Extent::directory).orElse(file.size()));
-    for (int index = 0; index <= FileTree.MOST_ENTRIES; index++) {
-      ByteBuffer it = ByteBuffer.wrap(feed.peek(DIRECTORY_RECORD)).order(ByteOrder.LITTLE_ENDIAN);
-      if (it.limit() < DIRECTORY_RECORD || it.getInt(0) != DIRECTORY_NUMBER) {
-        break;
-      }
-      links.set(index, it.get(5) == MADE_ON_UNIX && it.getChar(40) >> 12 == UNIX_LINK);
-      long unused =
-          feed.skip((long) DIRECTORY_RECORD + it.getChar(28) + it.getChar(30) + it.getChar(32));
-    }
-    return links;
-  }
-
-  private static Optional<Extent> last(RandomFile file) throws IOException {
+  static Optional<Extent> last(RandomFile file) throws IOException {
     long from = Math.max(0, file.size() - END_64_AND_LOCATOR_SIZE - END_SIZE - LONGEST_COMMENT);
     byte[] bytes = file.read(from, Integer.MAX_VALUE);
     ByteBuffer numbers = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
@@ -125,7 +98,8 @@ public final class ZipLayout {
       long end = from + at + END_SIZE + numbers.getChar(at + 20);
       boolean fits = size >= 0 && offset >= 0 && directory >= offset;
       if (fits && (size == 0 ? end == file.size() : text(file, directory, 4).equals(DIRECTORY))) {
-        return Optional.of(new Extent(directory - offset, directory, end, is64));
+        long members = is64 ? numbers.getLong(at64 + 32) : numbers.getChar(at + 10);
+        return Optional.of(new Extent(directory - offset, end, members, size));
       }
     }
     return Optional.empty();

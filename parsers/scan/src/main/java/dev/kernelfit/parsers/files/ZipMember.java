@@ -1,18 +1,26 @@
 package dev.kernelfit.parsers.files;
 
+import com.google.common.io.ByteStreams;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.zip.CRC32;
+import java.util.zip.Inflater;
+import java.util.zip.InflaterInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
-import java.util.zip.ZipFile;
 
 /**
- * One member of a zip file. Unlike {@link ZipFile} it gives exactly the stated size, and compares
- * the checksum when asked for more.
+ * One member of a zip file. It is read by position, so that threads share no lock. It gives exactly
+ * the stated size, and compares the checksum when asked for more.
  */
 final class ZipMember extends BlockInput {
+  private static final int HEADER = 30;
+  private static final int HEADER_MAGIC = 0x04034b50;
+  private static final int BUFFER = 16 << 10;
+
   private final ZipEntry entry;
   private final InputStream in;
   private final CRC32 checksum = new CRC32();
@@ -23,9 +31,24 @@ final class ZipMember extends BlockInput {
     this.in = in;
   }
 
-  static StreamedFile open(ZipFile zip, ZipEntry entry) throws IOException {
-    InputStream in = zip.getInputStream(entry);
-    return new StreamedFile(new ZipMember(entry, in), Math.max(0, entry.getSize()), in);
+  static StreamedFile open(RandomFile zip, long headerAt, ZipEntry entry) throws IOException {
+    boolean fits = headerAt >= 0 && headerAt <= zip.size() - HEADER;
+    ByteBuffer header =
+        ByteBuffer.wrap(fits ? zip.read(headerAt, HEADER) : new byte[HEADER])
+            .order(ByteOrder.LITTLE_ENDIAN);
+    InputStream stored = InputStream.nullInputStream();
+    if (header.getInt(0) == HEADER_MAGIC) {
+      stored = zip.stream();
+      long unused = stored.skip(headerAt + HEADER + header.getChar(26) + header.getChar(28));
+    }
+    InputStream packed = ByteStreams.limit(stored, entry.getCompressedSize());
+    if (entry.getMethod() == ZipEntry.STORED) {
+      return new StreamedFile(new ZipMember(entry, packed), entry.getSize());
+    }
+    Inflater inflater = new Inflater(true);
+    int buffer = (int) Math.min(BUFFER - 1, entry.getCompressedSize()) + 1;
+    InputStream in = new InflaterInputStream(packed, inflater, buffer);
+    return new StreamedFile(new ZipMember(entry, in), entry.getSize(), inflater::end);
   }
 
   @Override

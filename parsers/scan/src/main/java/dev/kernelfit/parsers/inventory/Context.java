@@ -10,6 +10,7 @@ import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What all files of one scan share.
@@ -19,9 +20,10 @@ import java.util.concurrent.locks.ReentrantLock;
  */
 record Context(
     boolean wantsKernels,
-    Walk.Progress listener,
+    Scanner.Progress listener,
     Workers workers,
     ReentrantLock heavyReader,
+    @Nullable PartStore store,
     boolean isBehindLink) {
 
   @FunctionalInterface
@@ -30,11 +32,36 @@ record Context(
   }
 
   Context behindLink() {
-    return new Context(false, (name, done, total) -> {}, workers, heavyReader, true);
+    return new Context(false, (name, done, total) -> {}, workers, heavyReader, null, true);
+  }
+
+  /** Returns true if the store had the result of this part, which then needs no reading. */
+  boolean reuse(Place part, ScanResult out) {
+    if (store == null || part.isInTests() || part.digest().isEmpty()) {
+      return false;
+    }
+    Optional<PartResult> saved = store.find(key(part, part.digest().get()));
+    saved.ifPresent(it -> it.addTo(out));
+    return saved.isPresent();
+  }
+
+  /** A layer is kept by the digest that it really has. Damage among tests is judged otherwise. */
+  void keep(Place part, ScanResult read) {
+    Optional<String> digest = read.layer == null ? part.digest() : Optional.of(read.layer.digest());
+    if (store != null && !part.isInTests() && read.isArchive && digest.isPresent()) {
+      PartResult result = PartResult.of(read);
+      if (result.isComplete()) {
+        store.keep(key(part, digest.get()), result);
+      }
+    }
+  }
+
+  private String key(Place part, String digest) {
+    return digest + (part.mayBeLayer() ? "-layer" : "") + (wantsKernels ? "-kernels" : "");
   }
 
   /** Keeps one file's failure from costing the others. An interrupt ends the whole scan. */
-  Optional<IOException> isolate(Findings file, Step step) throws InterruptedIOException {
+  Optional<IOException> isolate(ScanResult file, Step step) throws InterruptedIOException {
     IOException failure;
     try {
       workers.stopIfFailed();
@@ -49,7 +76,7 @@ record Context(
     }
     workers.stopIfFailed();
     file.layer = null;
-    file.addFailure(file.name, failure);
+    file.addFailure(file.location, failure);
     return Optional.of(failure);
   }
 }

@@ -35,7 +35,7 @@ public enum Ending {
 
   /** Takes any letter case, and a library's version, as in {@code libk.so.1.2}. */
   public static Ending of(String name) {
-    String file = Location.parse(name).fileName().toLowerCase(Locale.ROOT);
+    String file = Location.of(name).fileName().toLowerCase(Locale.ROOT);
     int version = file.lastIndexOf(".so.");
     if (version >= 0 && VERSION.matchesAllOf(file.substring(version + ".so".length()))) {
       return BINARY;

@@ -9,13 +9,13 @@ import java.util.function.LongConsumer;
 final class FileProgress implements LongConsumer {
   private static final long STEP = 4 << 20;
 
-  private final Walk.Progress listener;
+  private final Scanner.Progress listener;
   private final String name;
   private long total = -1;
   private long reported;
   private long read;
 
-  FileProgress(Walk.Progress listener, String name) {
+  FileProgress(Scanner.Progress listener, String name) {
     this.listener = listener;
     this.name = name;
   }

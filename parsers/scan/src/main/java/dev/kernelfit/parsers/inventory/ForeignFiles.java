@@ -5,6 +5,7 @@ import static dev.kernelfit.core.Unread.Kind.HARMLESS;
 import static dev.kernelfit.core.Unread.Kind.NOT_EXAMINED;
 
 import com.google.common.base.CharMatcher;
+import dev.kernelfit.core.Location;
 import dev.kernelfit.core.Unread;
 import dev.kernelfit.core.facts.KnownFiles;
 import dev.kernelfit.parsers.binary.Format;
@@ -37,7 +38,7 @@ final class ForeignFiles {
   private ForeignFiles() {}
 
   /** Judges a file that the user named, and so expects an answer about. */
-  static Unread named(String name, String head) {
+  static Unread named(Location name, String head) {
     return Signature.PACKAGE
         .describe(head)
         .or(() -> Signature.COMPRESSED.describe(head))
@@ -46,13 +47,14 @@ final class ForeignFiles {
   }
 
   /** Judges a member of a folder or archive. Most are ordinary files, which are not listed. */
-  static Optional<Unread> member(String name, String fileName, String head) {
+  static Optional<Unread> member(Location name, String fileName, String head) {
     Ending ending = Ending.of(fileName);
     if (Signature.PACKAGE.matches(head)) {
       return Optional.of(named(name, head));
     } else if (Signature.COMPRESSED.matches(head)) {
       boolean isData =
-          Ending.of(Ending.uncompressed(fileName)) == Ending.DATA || KnownFiles.isIndex(name);
+          Ending.of(Ending.uncompressed(fileName)) == Ending.DATA
+              || KnownFiles.isIndex(name.toString());
       return isData ? Optional.empty() : Optional.of(named(name, head));
     } else if (head.isEmpty() && MergedTree.isWhiteout(fileName)) {
       return Optional.empty();
@@ -76,7 +78,7 @@ final class ForeignFiles {
             Unread.of(name, HARMLESS, "is data in no format of programs, libraries or objects"));
   }
 
-  static Unread notExamined(String name, String what) {
+  static Unread notExamined(Location name, String what) {
     return Unread.of(
         name,
         NOT_EXAMINED,
@@ -84,7 +86,7 @@ final class ForeignFiles {
   }
 
   /** Judges a compressed member that fails before it shows what it holds. Its name must tell. */
-  static Optional<Unread> undecodable(String name, String innerName, IOException failure) {
+  static Optional<Unread> undecodable(Location name, String innerName, IOException failure) {
     Ending ending = Ending.of(innerName);
     String reason = IoErrors.cause(failure);
     if (failure instanceof UnreadableException known && known.kind() == NOT_EXAMINED) {
@@ -99,26 +101,25 @@ final class ForeignFiles {
    * Test suites, such as Python's and Go's, ship archives that are odd or damaged on purpose. A
    * small one that showed no binary is no reason to withhold an answer about an environment.
    */
-  static void excuseTestData(Findings file, long size) {
-    Ending ending = Ending.of(Ending.uncompressed(file.name));
+  static void excuseTestData(ScanResult file, long size) {
+    Ending ending = Ending.of(Ending.uncompressed(file.location.fileName()));
     if (size <= LARGEST_TEST_DATA
         && file.binaries.isEmpty()
         && (ending == Ending.ZIP
             || ending == Ending.ARCHIVE
-            || Ending.of(file.name) == Ending.COMPRESSED)
+            || Ending.of(file.location.fileName()) == Ending.COMPRESSED)
         && ending != Ending.BINARY) {
       file.unread.replaceAll(
           it ->
               Ending.of(it.name()) == Ending.BINARY
                   ? it
-                  : Unread.of(it.name(), HARMLESS, it.reason()));
+                  : Unread.of(it.location(), HARMLESS, it.reason()));
     }
   }
 
   /** Returns true for what a mount of the host's driver left behind at this path of an image. */
-  static boolean isMountPoint(String path, Findings file) {
-    return file.unread.equals(List.of(Unread.of(file.name, BAD_INPUT, EMPTY)))
-        && KnownFiles.isMounted(path);
+  static boolean isMountPoint(String path, Location file, List<Unread> unread) {
+    return unread.equals(List.of(Unread.of(file, BAD_INPUT, EMPTY))) && KnownFiles.isMounted(path);
   }
 
   /** A tar archive without members is all zeros, and images have such layers. */

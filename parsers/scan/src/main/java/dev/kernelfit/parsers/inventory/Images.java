@@ -3,6 +3,7 @@ package dev.kernelfit.parsers.inventory;
 import static dev.kernelfit.core.Unread.Kind.BAD_INPUT;
 import static dev.kernelfit.core.Unread.Kind.NOT_EXAMINED;
 
+import dev.kernelfit.core.Inventory;
 import dev.kernelfit.core.Location;
 import dev.kernelfit.core.Unread;
 import dev.kernelfit.core.paths.LinkedTree;
@@ -14,11 +15,13 @@ import dev.kernelfit.parsers.files.image.ImageIndex;
 import dev.kernelfit.parsers.files.image.LoaderConfig;
 import dev.kernelfit.parsers.files.image.Manifest;
 import dev.kernelfit.parsers.files.image.MergedTree;
-import dev.kernelfit.parsers.inventory.Listing.Item;
+import dev.kernelfit.parsers.inventory.TreeScanner.Scanned;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,58 +29,66 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Makes container images of what a tree held. Manifests often come last, so every layer has been
- * read by then as a tar archive of its own. Here those findings give way to the merged tree's.
+ * read by then as a tar archive of its own. Here those results give way to the merged tree's.
  */
 final class Images implements ImageIndex.Parts {
 
-  /** A file of a layer, and the name of that layer. */
-  private record Source(String layerName, String path, Findings findings) {}
+  /** A file of the layer that lies here. */
+  private record LayerFile(Location layer, Listing.Item item) {
+    String path() {
+      return item.entry().path();
+    }
+  }
 
-  private final NavigableMap<String, Item> items;
+  private final NavigableMap<String, Scanned> items;
   private final String folder;
-  private final UnaryOperator<String> naming;
-  private final Findings out;
+  private final Function<String, Location> naming;
+  private final ScanResult out;
   private final Set<String> used = new HashSet<>();
   private final Map<String, IOException> problems = new LinkedHashMap<>();
 
   private Images(
-      NavigableMap<String, Item> items, String folder, UnaryOperator<String> naming, String root) {
+      NavigableMap<String, Scanned> items,
+      String folder,
+      Function<String, Location> naming,
+      Location root) {
     this.items = items;
     this.folder = folder;
     this.naming = naming;
-    this.out = new Findings(root);
+    this.out = new ScanResult(root);
   }
 
   /** Replaces the parts of each image in the listing of a tree that has this name. */
-  static void assemble(Listing listing, String name, UnaryOperator<String> naming)
+  static void assemble(
+      Collection<Scanned> listing, Location name, Function<String, Location> naming)
       throws IOException {
-    Map<String, Item> starts = new LinkedHashMap<>();
-    NavigableMap<String, Item> items = new TreeMap<>();
-    for (Item item : listing.items()) {
+    Map<String, Scanned> starts = new LinkedHashMap<>();
+    NavigableMap<String, Scanned> items = new TreeMap<>();
+    for (Scanned item : listing) {
       String path = item.entry().path();
-      if (item.findings().document != null && ImageDocuments.isStart(MemberPaths.fileName(path))) {
+      if (item.result().document != null && ImageDocuments.isStart(MemberPaths.fileName(path))) {
         starts.putIfAbsent(MemberPaths.folder(path), item);
       }
     }
     if (!starts.isEmpty()) {
-      listing.items().forEach(item -> items.put(item.entry().path(), item));
+      listing.forEach(item -> items.put(item.entry().path(), item));
     }
     Set<String> used = new HashSet<>();
-    for (Map.Entry<String, Item> start : starts.entrySet()) {
+    for (Map.Entry<String, Scanned> start : starts.entrySet()) {
       String folder = start.getKey();
-      String root = folder.isEmpty() ? name : naming.apply(MemberPaths.clean(folder));
+      Location root = folder.isEmpty() ? name : naming.apply(MemberPaths.clean(folder));
       Images images = new Images(items, folder, naming, root);
       images.read();
-      start.getValue().findings().addAll(images.out);
+      start.getValue().result().addAll(images.out.toInventory(), it -> it);
       used.addAll(images.used);
     }
-    listing.items().removeIf(item -> used.contains(item.entry().path()));
-    listing.items().forEach(item -> item.findings().document = null);
+    listing.removeIf(item -> used.contains(item.entry().path()));
   }
 
   private void read() throws IOException {
@@ -85,7 +96,7 @@ final class Images implements ImageIndex.Parts {
     problems.putAll(index.problems());
     List<String> labels = labels(index.manifests());
     for (int i = 0; i < labels.size(); i++) {
-      Location root = Location.parse(out.name);
+      Location root = out.location;
       merge(index.manifests().get(i), labels.size() == 1 ? root : root.member(labels.get(i)));
     }
     problems.forEach((path, problem) -> out.addFailure(naming.apply(folder + path), problem));
@@ -111,19 +122,17 @@ final class Images implements ImageIndex.Parts {
   }
 
   private void merge(Manifest manifest, Location root) throws IOException {
-    MergedTree<Source> tree = new MergedTree<>();
+    MergedTree<LayerFile> tree = new MergedTree<>();
     for (Manifest.Layer layer : manifest.layers()) {
       used.add(follow(folder + layer.path()));
       try {
-        Findings file = find(layer.path()).orElseGet(() -> new Findings(""));
-        MergedTree<Source> into = tree;
+        ScanResult file = find(layer.path()).orElseGet(() -> new ScanResult(out.location));
+        MergedTree<LayerFile> into = tree;
         Listing listing = checked(layer, file);
         into.startLayer();
         listing.replay(
             (entry, item) ->
-                into.add(
-                    entry,
-                    item == null ? null : new Source(file.name, entry.path(), item.findings())));
+                into.add(entry, item == null ? null : new LayerFile(file.location, item)));
       } catch (UnreadableException e) {
         problems.put(layer.path(), e);
         tree = new MergedTree<>(); // this layer may delete or replace anything below it
@@ -133,12 +142,12 @@ final class Images implements ImageIndex.Parts {
     out.images.add(
         manifest.config().toBuilder()
             .root(root)
-            .loaderFolders(LoaderConfig.folders(tree, it -> it.findings().loaderLines))
+            .loaderFolders(LoaderConfig.folders(tree, it -> it.item().loaderLines()))
             .build());
   }
 
-  private static Listing checked(Manifest.Layer layer, Findings file) throws UnreadableException {
-    Findings.Layer read = file.layer;
+  private static Listing checked(Manifest.Layer layer, ScanResult file) throws UnreadableException {
+    PartResult.Layer read = file.layer;
     if (layer.obstacle().isPresent()) {
       throw new UnreadableException(NOT_EXAMINED, layer.obstacle().get());
     } else if (read != null) {
@@ -146,7 +155,7 @@ final class Images implements ImageIndex.Parts {
       return read.listing();
     }
     for (Unread it : file.unread) {
-      if (it.name().equals(file.name)) {
+      if (it.location().equals(file.location)) {
         throw new UnreadableException(
             it.kind() == NOT_EXAMINED ? NOT_EXAMINED : BAD_INPUT, it.reason());
       }
@@ -158,40 +167,48 @@ final class Images implements ImageIndex.Parts {
   /**
    * A file with several names is reported under its first, or else under the first that is left.
    */
-  private void addFiles(MergedTree<Source> tree, Location root) {
-    Map<Source, String> owners = new HashMap<>();
+  private void addFiles(MergedTree<LayerFile> tree, Location root) {
+    Map<LayerFile, String> owners = new IdentityHashMap<>();
     tree.nodes()
         .forEach(
             (path, node) -> {
-              Source file = node.value();
+              LayerFile file = node.value();
               if (file != null && (file.path().equals(path) || !owners.containsKey(file))) {
                 owners.put(file, path);
               }
             });
-    for (Map.Entry<String, MergedTree.Node<Source>> node : tree.nodes().entrySet()) {
+    for (Map.Entry<String, MergedTree.Node<LayerFile>> node : tree.nodes().entrySet()) {
       String path = node.getKey();
-      String name = root.member(path).toString();
+      Location name = root.member(path);
       String target = node.getValue().target();
-      Source file = node.getValue().value();
+      LayerFile file = node.getValue().value();
       if (target != null) {
         out.addLink(name, target);
       } else if (file != null && !path.equals(owners.get(file))) {
         out.addLink(name, MemberPaths.relative(path, owners.getOrDefault(file, path)));
-      } else if (file != null && !ForeignFiles.isMountPoint(path, file.findings())) {
-        String old = file.findings().name;
-        out.addName(name);
-        // An image within the image lies beside the file that carries its findings.
-        out.addAll(
-            file.findings(),
-            it ->
-                it.startsWith(old)
-                    ? name + it.substring(old.length())
-                    : root + it.substring(file.layerName().length()));
+      } else if (file != null) {
+        addFile(file, path, root);
       }
     }
   }
 
-  private Map<String, Item> inFolder() {
+  private void addFile(LayerFile file, String path, Location root) {
+    Location old = file.layer().member(file.path());
+    Inventory found = file.item().inventory();
+    if (!ForeignFiles.isMountPoint(path, old, found.unread())) {
+      UnaryOperator<Location> within = ScanResult.moving(old, root.member(path));
+      // An image within the image lies beside the file that carries its result.
+      UnaryOperator<Location> beside = ScanResult.moving(file.layer(), root);
+      out.addName(root.member(path));
+      out.addAll(
+          found,
+          it ->
+              (Collections.indexOfSubList(it.parts(), old.parts()) == 0 ? within : beside)
+                  .apply(it));
+    }
+  }
+
+  private Map<String, Scanned> inFolder() {
     return items.subMap(folder, folder + Character.MAX_VALUE);
   }
 
@@ -201,7 +218,7 @@ final class Images implements ImageIndex.Parts {
   }
 
   private @Nullable String targetAt(String path) {
-    Item item = items.get(path);
+    Scanned item = items.get(path);
     Entry entry = item == null ? null : item.entry();
     if (entry instanceof Entry.HardLink link && !link.target().equals(path)) {
       return "/" + link.target();
@@ -209,8 +226,8 @@ final class Images implements ImageIndex.Parts {
     return entry instanceof Entry.Link link ? link.target() : null;
   }
 
-  private Optional<Findings> find(String path) {
-    return Optional.ofNullable(items.get(follow(folder + path))).map(Item::findings);
+  private Optional<ScanResult> find(String path) {
+    return Optional.ofNullable(items.get(follow(folder + path))).map(Scanned::result);
   }
 
   @Override
@@ -228,7 +245,7 @@ final class Images implements ImageIndex.Parts {
     return inFolder().entrySet().stream()
         .anyMatch(
             it ->
-                it.getValue().findings().layer != null
+                it.getValue().result().layer != null
                     && ImageDocuments.isLayerPath(it.getKey().substring(folder.length())));
   }
 }

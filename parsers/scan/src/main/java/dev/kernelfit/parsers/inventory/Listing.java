@@ -1,93 +1,105 @@
 package dev.kernelfit.parsers.inventory;
 
 import static dev.kernelfit.core.Unread.Kind.BAD_INPUT;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Strings;
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Maps;
+import dev.kernelfit.core.Inventory;
+import dev.kernelfit.core.Location;
 import dev.kernelfit.core.paths.MemberPaths;
 import dev.kernelfit.parsers.files.Entry;
 import dev.kernelfit.parsers.files.IoErrors;
 import dev.kernelfit.parsers.files.UnreadableException;
 import java.io.InterruptedIOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.SortedMap;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a tree held, in its own order, whichever thread finished first. Of a tar archive it also
- * keeps the path of every entry, since any of them may replace an earlier one or a lower layer's.
+ * What a tree held, in its own order, whichever thread finished first. Immutable.
+ *
+ * @param paths of a tar archive, those of all entries, since any of them may replace an earlier one
+ *     or a lower layer's. {@link PathPacker} spells them
+ * @param items by the number of their entry
  */
-final class Listing {
-  private static final int CHUNK = 32 << 10;
-  private static final int MOST_CHUNKS = 4096;
-  private static final int RECORD = 5;
-
+public record Listing(List<String> paths, SortedMap<Integer, Item> items) {
   /** A link, or a file of which something was learned. A file is {@link Entry.Other} here. */
-  record Item(Entry entry, Findings findings) {}
-
-  private final Map<Integer, Item> items = new ConcurrentSkipListMap<>();
-
-  // A million paths must fit a small heap, so each is stored as its difference from the last.
-  private final List<ByteBuffer> chunks = new ArrayList<>();
-  private byte[] lastPath = {};
-
-  /** Keeps the item of the entry with this number. Any thread may call it. */
-  void put(int index, Item item) {
-    items.put(index, item);
+  public record Item(Entry entry, Inventory inventory, List<String> loaderLines) {
+    public Item {
+      loaderLines = List.copyOf(loaderLines);
+    }
   }
 
-  Collection<Item> items() {
-    return items.values();
+  public Listing {
+    paths = List.copyOf(paths);
+    items = ImmutableSortedMap.copyOfSorted(items);
   }
 
-  /** Keeps the path of a tar archive's next entry. */
-  void addPath(Entry entry) throws UnreadableException {
-    byte[] path = entry.path().getBytes(UTF_8);
-    int shared = Arrays.mismatch(path, lastPath);
-    shared = shared < 0 ? path.length : shared;
-    int rest = path.length - shared;
-    if (chunks.isEmpty() || chunks.get(chunks.size() - 1).remaining() < RECORD + rest) {
-      if (chunks.size() == MOST_CHUNKS) {
+  /** A million paths must fit a small heap, so each is stored as its difference from the last. */
+  static final class PathPacker {
+    private static final int CHUNK = 32 << 10;
+    private static final int MOST_CHUNKS = 4096;
+
+    private final List<String> chunks = new ArrayList<>();
+    private final StringBuilder chunk = new StringBuilder();
+    private String last = "";
+
+    /** Writes how much is shared, how much follows, and that rest. A folder's ends in a slash. */
+    void add(Entry entry) throws UnreadableException {
+      String path = entry instanceof Entry.Folder ? entry.path() + "/" : entry.path();
+      int shared = Strings.commonPrefix(path, last).length();
+      chunk
+          .append(shared)
+          .append(' ')
+          .append(path.length() - shared)
+          .append(' ')
+          .append(path, shared, path.length());
+      last = path;
+      if (chunk.length() >= CHUNK && finish().size() >= MOST_CHUNKS) {
         throw new UnreadableException(BAD_INPUT, "has more than 128 MiB of names, the limit");
       }
-      chunks.add(ByteBuffer.allocate(CHUNK));
     }
-    chunks
-        .get(chunks.size() - 1)
-        .put((byte) (entry instanceof Entry.Folder ? 1 : 0))
-        .putChar((char) shared)
-        .putChar((char) rest)
-        .put(path, shared, rest);
-    lastPath = path;
+
+    List<String> finish() {
+      if (!chunk.isEmpty()) {
+        chunks.add(chunk.toString());
+        chunk.setLength(0);
+      }
+      return chunks;
+    }
   }
 
   /** Goes through all entries of a tar archive, with the item of those that have one. */
   void replay(BiConsumer<Entry, @Nullable Item> action) throws InterruptedIOException {
-    byte[] path = new byte[CHUNK];
+    String path = "";
     int index = 0;
-    for (ByteBuffer chunk : chunks) {
+    for (String chunk : paths) {
       IoErrors.stopIfInterrupted();
-      for (ByteBuffer records = chunk.duplicate().flip(); records.hasRemaining(); index++) {
-        boolean isFolder = records.get() == 1;
-        int shared = records.getChar();
-        int rest = records.getChar();
-        records.get(path, shared, rest);
-        String name = new String(path, 0, shared + rest, UTF_8);
+      for (int at = 0; at < chunk.length(); index++) {
+        int first = chunk.indexOf(' ', at);
+        int second = chunk.indexOf(' ', first + 1);
+        String shared = path.substring(0, Integer.parseInt(chunk, at, first, 10));
+        at = second + 1 + Integer.parseInt(chunk, first + 1, second, 10);
+        path = shared + chunk.substring(second + 1, at);
         Item item = items.get(index);
-        Entry plain = isFolder ? new Entry.Folder(name) : new Entry.Other(name);
+        Entry plain =
+            path.endsWith("/")
+                ? new Entry.Folder(path.substring(0, path.length() - 1))
+                : new Entry.Other(path);
         action.accept(item == null ? plain : item.entry(), item);
       }
     }
   }
 
   /** Adds what unpacking the tree would leave: of a tar's entries with one path, the last. */
-  void addTo(Findings out) throws InterruptedIOException {
+  void addTo(ScanResult out, Function<String, Location> naming) throws InterruptedIOException {
     Map<String, Item> last = new LinkedHashMap<>();
     replay(
         (entry, item) -> {
@@ -100,16 +112,24 @@ final class Listing {
             last.put(entry.path(), item);
           }
         });
-    for (Item item : chunks.isEmpty() ? items() : last.values()) {
-      String name = item.findings().name;
+    for (Item item : paths.isEmpty() ? items.values() : last.values()) {
+      Location file = naming.apply(item.entry().path());
       if (item.entry() instanceof Entry.Link link) {
-        out.addLink(name, link.target());
+        out.addLink(file, link.target());
       } else if (item.entry() instanceof Entry.HardLink link) {
-        out.addLink(name, MemberPaths.relative(link.path(), link.target()));
+        out.addLink(file, MemberPaths.relative(link.path(), link.target()));
       } else if (item.entry() instanceof Entry.Other) {
-        out.addName(name);
+        out.addName(file);
       }
-      out.addAll(item.findings());
+      out.addAll(item.inventory(), it -> it);
     }
+  }
+
+  Listing moved(UnaryOperator<Location> move) {
+    return new Listing(
+        paths,
+        Maps.transformValues(
+            items,
+            it -> new Item(it.entry(), ScanResult.moved(it.inventory(), move), it.loaderLines())));
   }
 }

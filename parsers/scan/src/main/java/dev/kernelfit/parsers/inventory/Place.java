@@ -2,17 +2,25 @@ package dev.kernelfit.parsers.inventory;
 
 import dev.kernelfit.parsers.binary.io.Expansion;
 import dev.kernelfit.parsers.files.image.ImageDocuments;
+import java.util.Optional;
 
 /**
  * Where a file lies.
  *
  * @param path its path in the tree that lists it, or the input's file name
+ * @param digest what its source says that it has
  * @param depth how many folders, archives and compressions are around it, so 0 for the input
  * @param expansion what the outermost file around it may still unpack to
  * @param isInTar whether a tar archive lists it
  * @param isInTests whether a folder on the way from the input is named as tests' folders are
  */
-record Place(String path, int depth, Expansion expansion, boolean isInTar, boolean isInTests) {
+record Place(
+    String path,
+    Optional<String> digest,
+    int depth,
+    Expansion expansion,
+    boolean isInTar,
+    boolean isInTests) {
   boolean isInput() {
     return depth == 0;
   }
@@ -22,6 +30,9 @@ record Place(String path, int depth, Expansion expansion, boolean isInTar, boole
    */
   boolean mayBeLayer() {
     return isInTar
-        || (!isInput() && (ImageDocuments.isNamedByDigest(path) || path.endsWith("layer.tar")));
+        || (!isInput()
+            && (digest.isPresent()
+                || ImageDocuments.isNamedByDigest(path)
+                || path.endsWith("layer.tar")));
   }
 }

@@ -4,19 +4,26 @@ import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.InterruptedIOException;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.NavigableSet;
 import java.util.Queue;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The threads of one scan: the caller's, and helpers that are started when there is work to share.
- * A thread that waits for its tasks runs them too, so a scan ends even if no helper ever starts.
+ * The threads of one scan: the caller's, and helpers that are asked for when there is work to
+ * share. A thread that waits for its tasks runs them too, so a scan ends even if no helper starts.
  */
 final class Workers {
   private static final int MOST_THREADS = 8;
@@ -29,85 +36,78 @@ final class Workers {
     void run() throws InterruptedIOException;
   }
 
-  private record Queued(int depth, long size, long number, @Nullable Runnable work) {}
+  private record Job(int depth, long size, long number, Runnable work) {}
 
+  final int threads = threadsThatFit();
   private final Thread owner = Thread.currentThread();
-  private final @Nullable Executor executor;
-  private final int threads;
-  private final Queue<Runnable> forOwner = new ConcurrentLinkedQueue<>();
+  private final @Nullable Executor lender;
   private final Queue<Thread> started = new ConcurrentLinkedQueue<>();
-  private volatile @Nullable Throwable failure;
-
+  private final ExecutorService ownThreads =
+      Executors.newFixedThreadPool(Math.max(1, threads - 1), this::newThread);
+  private final Semaphore idleHelpers = new Semaphore(threads - 1);
+  private final Set<Thread> waiting = ConcurrentHashMap.newKeySet();
+  private final Queue<Task> forOwner = new ConcurrentLinkedQueue<>();
+  private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+  private final AtomicLong forked = new AtomicLong();
   // The outermost and largest come first, which leaves small pieces to even out the end.
-  private final NavigableSet<Queued> queue =
-      new TreeSet<>(
-          Comparator.comparingInt(Queued::depth)
+  private final NavigableSet<Job> jobs =
+      new ConcurrentSkipListSet<>(
+          Comparator.comparingInt(Job::depth)
               .thenComparingLong(it -> -it.size())
-              .thenComparingLong(Queued::number));
-
-  private final Set<Thread> working = new HashSet<>();
-  private long forked;
-  private int helpers;
-  private int waiting;
-  private boolean isClosed;
+              .thenComparingLong(Job::number));
 
   /** Takes the caller's executor, or starts threads of its own. */
-  Workers(@Nullable Executor executor) {
+  Workers(@Nullable Executor lender) {
+    this.lender = lender;
+  }
+
+  private static int threadsThatFit() {
     Runtime runtime = Runtime.getRuntime();
     long most = Math.min(runtime.availableProcessors(), runtime.maxMemory() / HEAP_FOR_A_THREAD);
-    this.threads = (int) Math.max(1, Math.min(most, MOST_THREADS));
-    this.executor = executor;
+    return (int) Math.max(1, Math.min(most, MOST_THREADS));
   }
 
-  int threads() {
-    return threads;
-  }
-
-  /** Runs the whole scan on the caller's thread. No helper works on once this returns. */
-  void run(Task scan) throws InterruptedIOException {
-    attempt(scan);
-    serveOwner();
-    synchronized (this) {
-      isClosed = true;
-      notifyAll();
-    }
-    started.forEach(Uninterruptibles::joinUninterruptibly);
-    Throwable failed = failure;
-    if (failed != null) {
-      Throwables.throwIfInstanceOf(failed, InterruptedIOException.class);
-      Throwables.throwIfUnchecked(failed);
-    }
+  private Thread newThread(Runnable work) {
+    Thread thread = new Thread(work, "kernelfit-scan");
+    thread.setDaemon(true);
+    started.add(thread);
+    return thread;
   }
 
   /** Has the caller's thread do something soon, in the order of these calls. */
-  void tellOwner(Runnable action) {
+  void tellOwner(Task action) {
     forOwner.add(action);
-    if (Thread.currentThread().equals(owner)) {
-      serveOwner();
-    } else {
-      synchronized (this) {
-        notifyAll();
-      }
+    serveOwner();
+    waiting.forEach(LockSupport::unpark);
+  }
+
+  private void serveOwner() {
+    while (!forOwner.isEmpty() && Thread.currentThread().equals(owner) && !hasFailed()) {
+      attempt(forOwner.remove());
     }
   }
 
-  /** Throws once the scan was interrupted or has failed, on whichever thread. */
+  /** Returns true once the scan was interrupted or has failed, on whichever thread. */
+  boolean hasFailed() {
+    return failure.get() != null || Thread.currentThread().isInterrupted();
+  }
+
   void stopIfFailed() throws InterruptedIOException {
     serveOwner();
-    if (failure != null || Thread.currentThread().isInterrupted()) {
+    if (hasFailed()) {
       throw new InterruptedIOException("interrupted");
     }
   }
 
   /** Returns true if a task would start at once. */
-  synchronized boolean hasIdle() {
-    return queue.size() < threads - 1 - helpers + waiting;
+  boolean hasIdle() {
+    return jobs.size() < idleHelpers.availablePermits() + waiting.size();
   }
 
   /** Tasks that one thread starts and then waits for. They always run, if only to clean up. */
   final class Group implements AutoCloseable {
     private final int depth;
-    private int pending;
+    private final AtomicInteger pending = new AtomicInteger();
 
     /** Takes the depth of the archive whose members the tasks read. */
     Group(int depth) {
@@ -115,31 +115,22 @@ final class Workers {
     }
 
     void fork(long size, Task task) {
-      boolean isQueued;
-      boolean wantsHelper = false;
-      synchronized (Workers.this) {
-        isQueued = threads > 1 && (size >= SMALL || queue.size() < MOST_SMALL_TASKS);
-        if (isQueued) {
-          pending++;
-          queue.add(new Queued(depth, size, forked++, () -> complete(task)));
-          wantsHelper = queue.size() > waiting && helpers < threads - 1;
-          helpers += wantsHelper ? 1 : 0;
-          Workers.this.notifyAll();
-        }
-      }
-      if (wantsHelper) {
-        startHelper();
-      } else if (!isQueued) {
+      if (threads == 1 || (size < SMALL && jobs.size() >= MOST_SMALL_TASKS)) {
         attempt(task);
+        return;
+      }
+      pending.incrementAndGet();
+      jobs.add(new Job(depth, size, forked.incrementAndGet(), () -> complete(task)));
+      waiting.forEach(LockSupport::unpark);
+      if (idleHelpers.tryAcquire()) {
+        askForHelper();
       }
     }
 
     private void complete(Task task) {
       attempt(task);
-      synchronized (Workers.this) {
-        if (--pending == 0) {
-          Workers.this.notifyAll();
-        }
+      if (pending.decrementAndGet() == 0) {
+        waiting.forEach(LockSupport::unpark);
       }
     }
 
@@ -147,20 +138,20 @@ final class Workers {
     @Override
     public void close() {
       boolean wasInterrupted = false;
-      while (true) {
+      while (pending.get() > 0) {
         serveOwner();
-        Runnable work;
-        synchronized (Workers.this) {
-          if (pending == 0) {
-            break;
-          }
-          work = take(depth);
-          if (work == null && (forOwner.isEmpty() || !Thread.currentThread().equals(owner))) {
-            wasInterrupted |= !await();
-          }
+        waiting.add(Thread.currentThread()); // before looking, so that no news is missed
+        Job job = take(depth);
+        if (job == null && pending.get() > 0) {
+          LockSupport.park(this);
         }
-        if (work != null) {
-          work.run();
+        waiting.remove(Thread.currentThread());
+        if (Thread.interrupted()) {
+          wasInterrupted = true;
+          failure.compareAndSet(null, new InterruptedIOException("interrupted"));
+        }
+        if (job != null) {
+          job.work().run();
         }
       }
       if (wasInterrupted) {
@@ -169,91 +160,52 @@ final class Workers {
     }
   }
 
-  private @Nullable Runnable take(int depth) {
-    Queued first = queue.ceiling(new Queued(depth, Long.MAX_VALUE, -1, null));
-    return first != null && queue.remove(first) ? first.work() : null;
+  private @Nullable Job take(int depth) {
+    Job first;
+    do {
+      first = jobs.ceiling(new Job(depth, Long.MAX_VALUE, 0, () -> {}));
+    } while (first != null && !jobs.remove(first));
+    return first;
   }
 
-  /** Returns false if it was interrupted, which fails the scan. Callers loop, and hold the lock. */
-  @SuppressWarnings("WaitNotInLoop")
-  private boolean await() {
-    waiting++;
-    try {
-      wait();
-      return true;
-    } catch (InterruptedException e) {
-      fail(new InterruptedIOException("interrupted"));
-      return false;
-    } finally {
-      waiting--;
-    }
-  }
-
-  private void startHelper() {
-    if (executor == null) {
-      Thread thread = new Thread(this::help, "kernelfit-scan");
-      thread.setDaemon(true);
-      started.add(thread);
-      thread.start();
-      return;
-    }
+  /** A helper that is refused, or run on the asking thread, stays busy and is not asked again. */
+  private void askForHelper() {
     Thread asker = Thread.currentThread();
     try {
-      executor.execute(
-          () -> {
-            if (!Thread.currentThread().equals(asker)) {
-              help();
-            }
-          });
+      (lender == null ? ownThreads : lender).execute(() -> help(asker));
     } catch (RejectedExecutionException e) {
-      // The helper stays counted, as one that runs on the asker does, and no other is asked for.
+      // The asker does the work itself.
     }
   }
 
-  /** A thread of our own waits for more work. The executor's is given back. */
-  private void help() {
-    while (true) {
-      Runnable work;
-      synchronized (this) {
-        if (working.remove(Thread.currentThread()) && failure != null) {
-          Thread.interrupted(); // the one that fail sent
-        }
-        while ((work = take(0)) == null && executor == null && !isClosed) {
-          await();
-        }
-        if (work == null) {
-          helpers--;
-          return;
-        }
-        working.add(Thread.currentThread());
+  private void help(Thread asker) {
+    if (lender != null && Thread.currentThread().equals(asker)) {
+      return;
+    }
+    do {
+      for (Job job = take(0); job != null; job = take(0)) {
+        job.work().run();
       }
-      work.run();
-    }
+      idleHelpers.release();
+    } while (!jobs.isEmpty() && idleHelpers.tryAcquire());
   }
 
-  private void serveOwner() {
-    if (!forOwner.isEmpty() && Thread.currentThread().equals(owner)) {
-      for (Runnable action; (action = forOwner.poll()) != null; ) {
-        if (failure == null) {
-          attempt(action::run);
-        }
-      }
-    }
-  }
-
+  /** A failure ends the scan. The first is the one that the caller gets. */
   private void attempt(Task task) {
     try {
       task.run();
     } catch (InterruptedIOException | RuntimeException | Error e) {
-      fail(e);
+      failure.compareAndSet(null, e);
     }
   }
 
-  /** Ends the scan. The first cause is the one that the caller gets. */
-  synchronized void fail(Throwable cause) {
-    if (failure == null) {
-      failure = cause;
-      working.forEach(Thread::interrupt);
+  /** Ends its own threads, and throws what a task or the listener threw unchecked. */
+  void finish() {
+    ownThreads.shutdown();
+    started.forEach(Uninterruptibles::joinUninterruptibly);
+    Throwable failed = failure.get();
+    if (failed != null) {
+      Throwables.throwIfUnchecked(failed);
     }
   }
 }

@@ -61,9 +61,9 @@ class ArchivesAndFoldersTest {
         zip(
             "rocblas/library/TensileLibrary_lazy_gfx90a.dat", latin1("data"),
             "rocblas/library/TensileLibrary_Type_HH_gfx90a.dat", latin1("data"));
-    Walk walk = new Walk("input", false, (name, done, total) -> {}, null);
+    Scanner scanner = new Scanner("input", false, (name, done, total) -> {}, null);
 
-    assertThat(walk.scan(new ByteArrayInputStream(wheel)).inventory().dataFiles())
+    assertThat(scanner.scan(Source.of(new ByteArrayInputStream(wheel))).inventory().dataFiles())
         .containsExactly(Location.parse("input!/rocblas/library/TensileLibrary_lazy_gfx90a.dat"));
   }
 

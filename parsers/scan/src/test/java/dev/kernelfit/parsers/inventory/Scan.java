@@ -32,20 +32,22 @@ final class Scan {
 
   static Scan of(Path path) throws IOException {
     List<Long> progress = new ArrayList<>();
-    return new Scan(walk(progress).scan(path).inventory(), progress);
+    return new Scan(scanner(progress).scan(Source.of(path)).inventory(), progress);
   }
 
   static Scan of(byte[] content) {
     List<Long> progress = new ArrayList<>();
     try {
-      return new Scan(walk(progress).scan(new ByteArrayInputStream(content)).inventory(), progress);
+      return new Scan(
+          scanner(progress).scan(Source.of(new ByteArrayInputStream(content))).inventory(),
+          progress);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private static Walk walk(List<Long> progress) {
-    return new Walk("input", false, (name, done, total) -> progress.add(done), null);
+  private static Scanner scanner(List<Long> progress) {
+    return new Scanner("input", false, (name, done, total) -> progress.add(done), null);
   }
 
   GpuBinary only() {

@@ -49,9 +49,9 @@ class ThreadsTest {
 
   private static Inventory scan(Path path, Executor executor) throws IOException {
     Thread caller = Thread.currentThread();
-    Walk.Progress listener =
+    Scanner.Progress listener =
         (name, done, total) -> assertThat(Thread.currentThread()).isSameAs(caller);
-    return new Walk("input", false, listener, executor).scan(path).inventory();
+    return new Scanner("input", false, listener, executor).scan(Source.of(path)).inventory();
   }
 
   @Test
@@ -76,20 +76,22 @@ class ThreadsTest {
 
   @Test
   void anInterruptEndsEveryThreadAndStaysSet() {
-    Walk walk =
-        new Walk("input", false, (name, done, total) -> Thread.currentThread().interrupt(), null);
-    assertThatThrownBy(() -> walk.scan(folder)).isInstanceOf(InterruptedIOException.class);
+    Scanner scanner =
+        new Scanner(
+            "input", false, (name, done, total) -> Thread.currentThread().interrupt(), null);
+    assertThatThrownBy(() -> scanner.scan(Source.of(folder)))
+        .isInstanceOf(InterruptedIOException.class);
     assertThat(Thread.interrupted()).isTrue();
   }
 
   @Test
   void aListenersExceptionReachesTheCaller() {
     IllegalStateException cancel = new IllegalStateException();
-    Walk.Progress listener =
+    Scanner.Progress listener =
         (name, done, total) -> {
           throw cancel;
         };
-    assertThatThrownBy(() -> new Walk("input", false, listener, null).scan(folder))
+    assertThatThrownBy(() -> new Scanner("input", false, listener, null).scan(Source.of(folder)))
         .isSameAs(cancel);
     assertThat(Thread.interrupted()).isFalse();
   }

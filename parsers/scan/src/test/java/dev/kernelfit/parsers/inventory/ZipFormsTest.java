@@ -7,6 +7,7 @@ import static dev.kernelfit.parsers.inventory.Fixtures.bytes;
 import static dev.kernelfit.parsers.inventory.Fixtures.latin1;
 import static dev.kernelfit.parsers.inventory.Fixtures.stored;
 import static dev.kernelfit.parsers.inventory.Fixtures.zip;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -44,6 +45,20 @@ class ZipFormsTest {
       assertThat(scan.kinds()).as("cut at %d", length).containsExactly(BAD_INPUT);
       assertThat(scan.binaries).isEmpty();
     }
+  }
+
+  @Test
+  void aDirectoryThatIsDamagedHalfWayHidesNoMember() {
+    byte[] two = zip("a.txt", new byte[1], "k.so", bytes("libkernels.so"));
+    two[new String(two, ISO_8859_1).lastIndexOf("PK\1\2")] = 0;
+    assertThat(Scan.of(two).kinds()).containsExactly(BAD_INPUT);
+  }
+
+  @Test
+  void aMemberWithoutItsHeaderIsABadInput() {
+    byte[] two = zip("a.txt", new byte[1], "k", bytes("libkernels.so"));
+    two[new String(two, ISO_8859_1).lastIndexOf("PK\3\4")] = 0;
+    assertThat(Scan.of(two).errors).singleElement().asString().startsWith("input!/k: truncated");
   }
 
   @Test

@@ -129,7 +129,7 @@ public final class ImageDocuments {
         environment.put(variable.substring(0, equals), variable.substring(equals + 1));
       }
     }
-    return ContainerImage.builder(Location.parse(""))
+    return ContainerImage.builder(Location.of(""))
         .os(Optional.ofNullable(SYSTEMS.get(text(json, "os"))))
         .cpu(Optional.ofNullable(PROCESSORS.get(text(json, "architecture"))))
         .environment(environment)

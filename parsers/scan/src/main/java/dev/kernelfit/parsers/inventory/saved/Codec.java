@@ -70,6 +70,10 @@ record Codec<T>(Writer<T> writer, Reader<T> reader) {
     return reader.read(json);
   }
 
+  Codec<Map<String, T>> byName() {
+    return inMap(it -> it, it -> it);
+  }
+
   Codec<List<T>> inList() {
     return new Codec<>(
         (json, values) -> {
@@ -92,12 +96,12 @@ record Codec<T>(Writer<T> writer, Reader<T> reader) {
         });
   }
 
-  <K> Codec<Map<K, T>> inMap(Function<String, K> key) {
+  <K> Codec<Map<K, T>> inMap(Function<String, K> key, Function<K, String> spell) {
     return new Codec<>(
         (json, values) -> {
           json.beginObject();
           for (Map.Entry<K, T> entry : values.entrySet()) {
-            write(json.name(String.valueOf(entry.getKey())), entry.getValue());
+            write(json.name(spell.apply(entry.getKey())), entry.getValue());
           }
           json.endObject();
         },

@@ -61,11 +61,10 @@ final class Fields<T, B> {
 
   <K, V> Fields<T, B> map(
       String name,
-      Function<String, K> key,
-      Codec<V> codec,
+      Codec<Map<K, V>> codec,
       Function<T, Map<K, V>> get,
       BiFunction<B, Map<K, V>, B> set) {
-    return add(name, new Field<>(codec.inMap(key), get, set, it -> get.apply(it).isEmpty()));
+    return add(name, new Field<>(codec, get, set, it -> get.apply(it).isEmpty()));
   }
 
   Codec<T> codec() {

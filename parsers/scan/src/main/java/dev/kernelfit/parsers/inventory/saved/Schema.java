@@ -6,6 +6,7 @@ import static dev.kernelfit.parsers.inventory.saved.Codec.LONG;
 import static dev.kernelfit.parsers.inventory.saved.Codec.TEXT;
 import static dev.kernelfit.parsers.inventory.saved.Codec.oneOf;
 import static dev.kernelfit.parsers.inventory.saved.Codec.spelled;
+import static java.util.stream.Collectors.joining;
 
 import dev.kernelfit.core.Container;
 import dev.kernelfit.core.ContainerImage;
@@ -22,6 +23,8 @@ import dev.kernelfit.core.Region;
 import dev.kernelfit.core.Target;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.Unread;
+import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * The JSON of a saved inventory. A new accessor of one of these values needs one more line here.
@@ -31,6 +34,10 @@ final class Schema {
   private static final Codec<HostOs> OS = oneOf(HostOs.values());
   private static final Codec<HostCpu> CPU = oneOf(HostCpu.values());
   private static final Codec<Toolkit> TOOLKIT = spelled(Toolkit::parse);
+  private static final Codec<Location> LOCATION =
+      new Codec<>((json, it) -> json.value(text(it)), json -> location(json.nextString()));
+  private static final Pattern SEPARATOR_IN_A_PART = Pattern.compile("!(\\x00*/)");
+  private static final Pattern ESCAPED_SEPARATOR = Pattern.compile("!\\x00(\\x00*/)");
   private static final Target ANY_TARGET = Target.parse("sm_80");
 
   private static final Codec<Image> IMAGE =
@@ -70,8 +77,7 @@ final class Schema {
           .list("runpath", TEXT, Linkage::runpath, Linkage.Builder::runpath)
           .map(
               "requiredVersions",
-              it -> it,
-              TEXT.inList(),
+              TEXT.inList().byName(),
               Linkage::requiredVersions,
               Linkage.Builder::requiredVersions)
           .list("definedVersions", TEXT, Linkage::definedVersions, Linkage.Builder::definedVersions)
@@ -88,7 +94,7 @@ final class Schema {
 
   private static final Codec<GpuBinary> BINARY =
       Fields.of(() -> GpuBinary.builder(""), GpuBinary.Builder::build)
-          .one("name", TEXT, GpuBinary::name, GpuBinary.Builder::name)
+          .one("name", LOCATION, GpuBinary::location, GpuBinary.Builder::location)
           .optional("os", OS, GpuBinary::os, GpuBinary.Builder::os)
           .optional("cpu", CPU, GpuBinary::cpu, GpuBinary.Builder::cpu)
           .optional("runtime", TOOLKIT, GpuBinary::runtime, GpuBinary.Builder::runtime)
@@ -112,25 +118,32 @@ final class Schema {
 
   private static final Codec<Unread> UNREAD =
       Fields.<Unread, Unread>of(() -> Unread.of("", Unread.Kind.BAD_INPUT, ""), it -> it)
-          .one("name", TEXT, Unread::name, (it, name) -> changed(it, name, it.kind(), it.reason()))
+          .one(
+              "name",
+              LOCATION,
+              Unread::location,
+              (it, name) -> changed(it, name, it.kind(), it.reason()))
           .one(
               "kind",
               oneOf(Unread.Kind.values()),
               Unread::kind,
-              (it, kind) -> changed(it, it.name(), kind, it.reason()))
-          .one("reason", TEXT, Unread::reason, (it, why) -> changed(it, it.name(), it.kind(), why))
+              (it, kind) -> changed(it, it.location(), kind, it.reason()))
+          .one(
+              "reason",
+              TEXT,
+              Unread::reason,
+              (it, why) -> changed(it, it.location(), it.kind(), why))
           .optional("line", INT, Unread::line, Unread::atLine)
           .codec();
 
   private static final Codec<ContainerImage> CONTAINER_IMAGE =
-      Fields.of(() -> ContainerImage.builder(Location.parse("")), ContainerImage.Builder::build)
-          .one("root", spelled(Location::parse), ContainerImage::root, ContainerImage.Builder::root)
+      Fields.of(() -> ContainerImage.builder(Location.of("")), ContainerImage.Builder::build)
+          .one("root", LOCATION, ContainerImage::root, ContainerImage.Builder::root)
           .optional("os", OS, ContainerImage::os, ContainerImage.Builder::os)
           .optional("cpu", CPU, ContainerImage::cpu, ContainerImage.Builder::cpu)
           .map(
               "environment",
-              it -> it,
-              TEXT,
+              TEXT.byName(),
               ContainerImage::environment,
               ContainerImage.Builder::environment)
           .list("command", TEXT, ContainerImage::command, ContainerImage.Builder::command)
@@ -148,7 +161,7 @@ final class Schema {
 
   private static final Codec<Region> REGION =
       Fields.of(() -> Region.builder(""), Region.Builder::build)
-          .one("name", spelled(Location::parse), Region::location, Region.Builder::location)
+          .one("name", LOCATION, Region::location, Region.Builder::location)
           .one("startLine", INT, Region::startLine, Region.Builder::startLine)
           .one("startColumn", INT, Region::startColumn, Region.Builder::startColumn)
           .one("endLine", INT, Region::endLine, Region.Builder::endLine)
@@ -161,12 +174,12 @@ final class Schema {
           .one("name", TEXT, Inventory::name, Inventory.Builder::name)
           .list("binaries", BINARY, Inventory::binaries, Inventory.Builder::binaries)
           .list("unread", UNREAD, Inventory::unread, Inventory.Builder::unread)
-          .map("links", Location::parse, TEXT, Inventory::links, Inventory.Builder::links)
-          .list(
-              "dataFiles",
-              spelled(Location::parse),
-              Inventory::dataFiles,
-              Inventory.Builder::dataFiles)
+          .map(
+              "links",
+              TEXT.inMap(Schema::location, Schema::text),
+              Inventory::links,
+              Inventory.Builder::links)
+          .list("dataFiles", LOCATION, Inventory::dataFiles, Inventory.Builder::dataFiles)
           .list(
               "containerImages",
               CONTAINER_IMAGE,
@@ -177,8 +190,27 @@ final class Schema {
 
   private Schema() {}
 
+  /** Joins the parts by "!/". Where a part itself has that, a NUL is put before the slash. */
+  private static String text(Location location) {
+    return location.parts().stream()
+        .map(it -> SEPARATOR_IN_A_PART.matcher(it).replaceAll("!\0$1"))
+        .collect(joining("!/"));
+  }
+
+  private static Location location(String text) {
+    List<String> parts =
+        Location.parse(text).parts().stream()
+            .map(it -> ESCAPED_SEPARATOR.matcher(it).replaceAll("!$1"))
+            .toList();
+    Location location = Location.of(parts.get(0));
+    for (String member : parts.subList(1, parts.size())) {
+      location = location.member(member);
+    }
+    return location;
+  }
+
   /** An {@link Unread} has no builder. */
-  private static Unread changed(Unread old, String name, Unread.Kind kind, String reason) {
+  private static Unread changed(Unread old, Location name, Unread.Kind kind, String reason) {
     Unread changed = Unread.of(name, kind, reason);
     return old.line().map(changed::atLine).orElse(changed);
   }

@@ -129,6 +129,13 @@ class InventoryFileTest {
   }
 
   @Test
+  void anOrdinaryLocationIsSpelledAsEarlierReleasesReadIt() throws IOException {
+    String json = "[{\"name\":\"a!\",\"dataFiles\":[\"a!!/b.jar!/c\"]}]";
+    Location file = Location.of("a!").member("b.jar").member("c");
+    assertThat(write(Inventory.builder("a!").addDataFiles(file).build())).isEqualTo(holding(json));
+  }
+
+  @Test
   void anyChangedMissingOrAddedByteIsNoticed() throws IOException {
     byte[] sound = versionOne();
     for (int at = 0; at < sound.length; at++) {

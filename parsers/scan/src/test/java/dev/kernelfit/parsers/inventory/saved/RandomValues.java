@@ -38,8 +38,12 @@ final class RandomValues {
     }
     Class<?> plain = (Class<?>) type;
     if (plain == String.class || plain == Location.class) {
-      String text = oneOf(List.of("a.jar!/lib", "\"\\\n\0", "größe 😀", "")) + random.nextInt(1000);
-      return plain == String.class ? text : Location.parse(text);
+      String text =
+          oneOf(List.of("a.jar!/lib", "wow!!\0/", "\"\\\n\0", "größe 😀", ""))
+              + random.nextInt(1000);
+      return plain == String.class
+          ? text
+          : oneOf(List.of(Location.parse(text), Location.of(text).member(text + "!").member("/k")));
     } else if (plain == int.class || plain == Integer.class) {
       return random.nextInt();
     } else if (plain == long.class || plain == Long.class) {

@@ -3,6 +3,7 @@ package dev.kernelfit.parsers.inventory;
 import static dev.kernelfit.core.Unread.Kind.HARMLESS;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.Location;
 import dev.kernelfit.parsers.binary.BinaryReader;
 import dev.kernelfit.parsers.binary.Format;
@@ -28,34 +29,67 @@ import dev.kernelfit.parsers.files.image.ImageDocuments;
 import dev.kernelfit.parsers.files.image.LoaderConfig;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One file, wherever it lies. It is sniffed, and then read as a binary, opened as a tree, or
  * unwrapped and sniffed again. Only what must be read by position is spooled.
  */
-final class Visit {
+final class FileScanner {
   private static final int MOST_LEVELS = 16;
+
+  /** A file as it is now unwrapped, with its first bytes: as they are, and one to a character. */
+  @SuppressWarnings("ArrayRecordComponent") // never compared
+  private record Sniffed(Content content, byte[] first, String head, Format binary) {}
+
+  @FunctionalInterface
+  private interface Reader {
+    void read(Sniffed file) throws IOException;
+  }
+
+  private record FileFormat(Predicate<Sniffed> matches, Reader reader) {}
+
+  /** The first that matches reads the file. A new format is one more row, before the last. */
+  private List<FileFormat> formats() {
+    return List.of(
+        new FileFormat(this::isTar, it -> readTar(it.content())),
+        new FileFormat(
+            it -> it.binary() != Format.FOREIGN,
+            it -> readBinary(it.binary(), it.content(), it.head())),
+        new FileFormat(it -> Compression.of(it.head()).isPresent(), this::decompress),
+        new FileFormat(it -> DebTree.matches(it.head()), it -> readTree(it, DebTree::new)),
+        new FileFormat(it -> CpioTree.matches(it.head()), it -> readTree(it, CpioTree::new)),
+        new FileFormat(
+            it -> Rpm.matches(it.head()),
+            it -> unwrap(Rpm.payload(followed(it.content())), "payload.cpio")),
+        new FileFormat(it -> Signature.ZIP.matches(it.head()), it -> readZip(it.content())),
+        new FileFormat(it -> true, it -> readOther(it.content(), it.first(), it.head())));
+  }
 
   private final Context context;
   private final Place place;
-  private final Findings out;
+  private final ScanResult out;
   private final FileProgress progress;
   private long storedSize;
   private int wrappers;
   private String fileName;
   private @Nullable RandomFile spooled;
 
-  Visit(Context context, Place place, Findings out) {
+  FileScanner(Context context, Place place, ScanResult out) {
     this.context = context;
     this.place = place;
     this.out = out;
-    this.progress = new FileProgress(context.listener(), out.name);
-    this.fileName = Location.parse(place.path()).fileName();
+    this.progress = new FileProgress(context.listener(), out.location.toString());
+    this.fileName = Location.of(place.path()).fileName();
   }
 
   /** Returns true if reading this file takes more than passing over it. */
@@ -75,10 +109,14 @@ final class Visit {
   }
 
   void run(Entry.Opener opener) throws IOException {
+    if (context.reuse(place, out)) {
+      return;
+    }
     try (Content content = opener.open()) {
       storedSize = content.size();
       read(content);
       progress.finish();
+      context.keep(place, out);
     } finally {
       if (spooled != null) {
         spooled.close();
@@ -89,30 +127,25 @@ final class Visit {
   private void read(Content content) throws IOException {
     byte[] first = content.head(Format.HEAD_BYTES);
     place.expansion().pass(first.length);
-    String head = new String(first, ISO_8859_1);
-    if (TarTree.matches(head) || ForeignFiles.isEmptyTar(fileName, head, content)) {
-      readTar(content);
-      return;
+    Sniffed file =
+        new Sniffed(content, first, new String(first, ISO_8859_1), Format.of(Bytes.of(first)));
+    for (FileFormat format : formats()) {
+      if (format.matches().test(file)) {
+        format.reader().read(file);
+        return;
+      }
     }
-    Format format = Format.of(Bytes.of(first));
-    Optional<Compression> compression = Compression.of(head);
-    if (format != Format.FOREIGN) {
-      readBinary(format, content, head);
-    } else if (compression.isPresent()) {
-      decompress(compression.get(), content);
-    } else if (DebTree.matches(head)) {
-      progress.start(storedSize);
-      visit(new DebTree(followed(content)));
-    } else if (CpioTree.matches(head)) {
-      progress.start(storedSize);
-      visit(new CpioTree(followed(content)));
-    } else if (Rpm.matches(head)) {
-      unwrap(Rpm.payload(followed(content)), "payload.cpio");
-    } else if (Signature.ZIP.matches(head)) {
-      readZip(content);
-    } else {
-      readOther(content, first, head);
-    }
+  }
+
+  private boolean isTar(Sniffed file) {
+    return TarTree.matches(file.head())
+        || ForeignFiles.isEmptyTar(fileName, file.head(), file.content());
+  }
+
+  /** Reads an archive whose members come one after another. */
+  private void readTree(Sniffed file, Function<Content, FileTree> opener) throws IOException {
+    progress.start(storedSize);
+    scan(opener.apply(followed(file.content())));
   }
 
   private void readOther(Content content, byte[] first, String head) throws IOException {
@@ -121,7 +154,7 @@ final class Visit {
       if (wrappers == 0 || place.isInput()) {
         throw failure;
       }
-      ForeignFiles.undecodable(out.name, fileName, failure).ifPresent(out.unread::add);
+      ForeignFiles.undecodable(out.location, fileName, failure).ifPresent(out.unread::add);
       return;
     }
     if (ForeignFiles.mayStartLate(fileName, head, place.isInput())) {
@@ -134,9 +167,9 @@ final class Visit {
     if (isZipBehindPrefix(content, first, head)) {
       readZip(content);
     } else if (place.isInput()) {
-      out.unread.add(ForeignFiles.named(out.name, head));
+      out.unread.add(ForeignFiles.named(out.location, head));
     } else {
-      ForeignFiles.member(out.name, fileName, head).ifPresent(out.unread::add);
+      ForeignFiles.member(out.location, fileName, head).ifPresent(out.unread::add);
       if (wrappers == 0) {
         keepForImage(content, head);
       }
@@ -159,9 +192,10 @@ final class Visit {
     }
   }
 
-  private void decompress(Compression compression, Content content) throws IOException {
+  private void decompress(Sniffed file) throws IOException {
+    Compression compression = Compression.of(file.head()).orElseThrow();
     Workers workers = context.workers();
-    Content stored = followed(content);
+    Content stored = followed(file.content());
     Digesting digest = null;
     if (place.mayBeLayer() && wrappers == 0) {
       digest = new Digesting(stored.stream(), place.path());
@@ -172,9 +206,9 @@ final class Visit {
             new ReadAhead(new Metered(plain.stream(), workers, place.expansion()::pass), workers)) {
       unwrap(new StreamedFile(in, Content.UNKNOWN_SIZE), Ending.uncompressed(fileName));
     }
-    Findings.Layer layer = out.layer;
+    PartResult.Layer layer = out.layer;
     if (layer != null && digest != null) {
-      out.layer = new Findings.Layer(layer.listing(), digest.finish(), layer.diffId());
+      out.layer = new PartResult.Layer(layer.listing(), digest.finish(), layer.diffId());
     }
   }
 
@@ -188,35 +222,35 @@ final class Visit {
   private void readTar(Content content) throws IOException {
     progress.start(storedSize);
     if (!place.mayBeLayer()) {
-      visitTar(content instanceof RandomFile ? content : followed(content));
+      scanTar(content instanceof RandomFile ? content : followed(content));
     } else if (content instanceof RandomFile file) {
       AtomicReference<String> digest = new AtomicReference<>();
-      Findings hashing = new Findings(out.name);
+      ScanResult hashing = new ScanResult(out.location);
       Context.Step hash =
           () -> digest.set(new Digesting(followed(file).stream(), place.path()).finish());
       Listing listing;
       try (Workers.Group group = context.workers().new Group(depthInside())) {
         group.fork(file.size(), () -> context.isolate(hashing, hash));
-        listing = visitTar(file);
+        listing = scanTar(file);
       }
-      out.addAll(hashing);
+      out.unread.addAll(hashing.unread);
       String found = digest.get();
-      out.layer = found == null ? null : new Findings.Layer(listing, found, found);
+      out.layer = found == null ? null : new PartResult.Layer(listing, found, found);
     } else {
       Digesting digest = new Digesting(followed(content).stream(), place.path());
       Listing listing;
       try (InputStream in = wrappers > 0 ? digest : new ReadAhead(digest, context.workers())) {
-        listing = visitTar(new StreamedFile(in, content.size()));
+        listing = scanTar(new StreamedFile(in, content.size()));
       }
       String found = digest.finish();
-      out.layer = new Findings.Layer(listing, found, found);
+      out.layer = new PartResult.Layer(listing, found, found);
     }
   }
 
-  private Listing visitTar(Content content) throws IOException {
+  private Listing scanTar(Content content) throws IOException {
     TarTree tree = new TarTree(content);
-    Listing listing = visit(tree);
-    tree.flaw().ifPresent(flaw -> out.addFailure(out.name, flaw));
+    Listing listing = scan(tree);
+    tree.flaw().ifPresent(flaw -> out.addFailure(out.location, flaw));
     return listing;
   }
 
@@ -241,7 +275,7 @@ final class Visit {
     RandomFile file = whole(content);
     try {
       ZipLayout.checkIsOneArchive(file);
-      visitZip(file);
+      scanZip(file);
     } catch (UnreadableException e) {
       // Spreadsheets and NumPy's arrays are zip files too, and tests cut theirs under any name.
       Ending ending = Ending.of(fileName);
@@ -254,17 +288,14 @@ final class Visit {
     }
   }
 
-  private void visitZip(RandomFile file) throws IOException {
-    try (FileTree tree = ZipTree.open(file)) {
-      visit(tree);
-    }
+  private void scanZip(RandomFile file) throws IOException {
+    scan(new ZipTree(file, Limits.heapShare()));
   }
 
-  private Listing visit(FileTree tree) throws IOException {
+  private Listing scan(FileTree tree) throws IOException {
     checkLevels();
-    Location archive = Location.parse(out.name);
-    return new TreeVisit(context, tree, it -> archive.member(it).toString(), depthInside(), place)
-        .run(out);
+
+    return new TreeScanner(context, tree, out.location::member, depthInside(), place).run(out);
   }
 
   private int depthInside() {
@@ -280,7 +311,7 @@ final class Visit {
     RandomFile file = whole(content);
     progress.start(file.size());
     ReentrantLock lock = context.heavyReader();
-    long share = Limits.heapShare() / context.workers().threads();
+    long share = Limits.heapShare() / context.workers().threads;
     Expansion expansion =
         place
             .expansion()
@@ -291,24 +322,27 @@ final class Visit {
                   }
                 });
     try {
-      out.binaries.add(
+      // The reader knows nothing of the scan, so it learns of the scan's end as it reports.
+      LongConsumer reached = progress.andThen(offset -> stopIfFailed());
+      GpuBinary binary =
           BinaryReader.read(
-              format,
-              bytes(file),
-              out.name,
-              fileName,
-              context.wantsKernels(),
-              expansion,
-              progress));
+              format, bytes(file), "", fileName, context.wantsKernels(), expansion, reached);
+      out.binaries.add(binary.toBuilder().location(out.location).build());
     } finally {
       if (lock.isHeldByCurrentThread()) {
         lock.unlock();
       }
     }
     Optional<String> packer = Signature.PACKED_PROGRAM.describe(head);
-    packer.ifPresent(what -> out.unread.add(ForeignFiles.notExamined(out.name, what)));
+    packer.ifPresent(what -> out.unread.add(ForeignFiles.notExamined(out.location, what)));
     if (format.isProgram() && ZipLayout.endsFile(file)) {
-      visitZip(file);
+      scanZip(file);
+    }
+  }
+
+  private void stopIfFailed() {
+    if (context.workers().hasFailed()) {
+      throw new UncheckedIOException(new InterruptedIOException("interrupted"));
     }
   }
 

@@ -3,7 +3,9 @@ package dev.kernelfit.parsers.inventory;
 import static dev.kernelfit.core.Unread.Kind.HARMLESS;
 import static dev.kernelfit.core.Unread.Kind.NOT_EXAMINED;
 
+import com.google.common.collect.Maps;
 import dev.kernelfit.core.GpuBinary;
+import dev.kernelfit.core.Location;
 import dev.kernelfit.core.Unread;
 import dev.kernelfit.core.facts.KnownFiles;
 import dev.kernelfit.parsers.binary.io.Expansion;
@@ -15,17 +17,18 @@ import dev.kernelfit.parsers.files.RandomFile;
 import dev.kernelfit.parsers.files.StreamedFile;
 import dev.kernelfit.parsers.files.TarTree;
 import dev.kernelfit.parsers.files.UnreadableException;
-import dev.kernelfit.parsers.inventory.Listing.Item;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
+import java.util.SortedMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Lists one tree, and shares its files among the threads. */
-final class TreeVisit {
+final class TreeScanner {
   private static final int MOST_FILES_BEHIND_A_LINK = 10_000;
   private static final List<String> TEST_FOLDERS =
       List.of("/test/", "/tests/", "/testdata/", "/test_data/", "/test-data/", "/fixtures/");
@@ -34,18 +37,22 @@ final class TreeVisit {
   private static final long SMALLEST_TO_HAND_OVER = 256 << 10;
   private static final long LARGEST_TO_HAND_OVER = 512 << 20;
 
+  /** A link, or a file of which something was learned. */
+  record Scanned(Entry entry, ScanResult result) {}
+
   private final Context context;
   private final FileTree tree;
-  private final UnaryOperator<String> naming;
+  private final Function<String, Location> naming;
   private final int depth;
   private final @Nullable Place archive;
-  private final Listing listing = new Listing();
+  private final Listing.PathPacker paths = new Listing.PathPacker();
+  private final SortedMap<Integer, Scanned> scanned = new ConcurrentSkipListMap<>();
 
   /** Takes the place of the archive, or none for a folder, whose files each have their own. */
-  TreeVisit(
+  TreeScanner(
       Context context,
       FileTree tree,
-      UnaryOperator<String> naming,
+      Function<String, Location> naming,
       int depth,
       @Nullable Place archive) {
     this.context = context;
@@ -56,18 +63,22 @@ final class TreeVisit {
   }
 
   /** Adds what the tree holds, also if it fails half-way. */
-  Listing run(Findings out) throws IOException {
-    try {
-      try (Workers.Group group = context.workers().new Group(depth)) {
-        list(group);
-      }
+  Listing run(ScanResult out) throws IOException {
+    Listing listing;
+    try (Workers.Group group = context.workers().new Group(depth)) {
+      list(group);
     } finally {
       context.workers().stopIfFailed();
-      Images.assemble(listing, out.name, naming);
-      listing.addTo(out);
+      Images.assemble(scanned.values(), out.location, naming);
+      listing = new Listing(paths.finish(), Maps.transformValues(scanned, TreeScanner::item));
+      listing.addTo(out, naming);
     }
-    out.isBundle = true;
+    out.isArchive = true;
     return listing;
+  }
+
+  private static Listing.Item item(Scanned it) {
+    return new Listing.Item(it.entry(), it.result().toInventory(), it.result().loaderLines);
   }
 
   private void list(Workers.Group group) throws IOException {
@@ -79,15 +90,15 @@ final class TreeVisit {
           index + 1, isLook ? MOST_FILES_BEHIND_A_LINK : FileTree.MOST_ENTRIES, "files");
       Entry entry = next.get();
       if (tree instanceof TarTree) {
-        listing.addPath(entry);
+        paths.add(entry);
       }
       int number = index;
       if (entry instanceof Entry.File file && file.isFleeting()) {
-        visitFleeting(file, number, group);
+        scanFleeting(file, number, group);
       } else if (entry instanceof Entry.File file) {
-        group.fork(file.size(), () -> keep(number, file, visit(file, file.opener())));
+        group.fork(file.size(), () -> keep(number, file, scan(file, file.opener())));
       } else if (!(entry instanceof Entry.Folder || entry instanceof Entry.Other)) {
-        listing.put(number, new Item(entry, describe(entry)));
+        scanned.put(number, new Scanned(entry, describe(entry)));
       }
     }
   }
@@ -99,79 +110,79 @@ final class TreeVisit {
       isInTests |= TEST_FOLDERS.stream().anyMatch(path::contains);
     }
     Expansion expansion = archive == null ? new Expansion(file.size()) : archive.expansion();
-    return new Place(file.path(), depth, expansion, tree instanceof TarTree, isInTests);
+    return new Place(
+        file.path(), file.digest(), depth, expansion, tree instanceof TarTree, isInTests);
   }
 
-  private Findings visit(Entry.File file, Entry.Opener opener) throws InterruptedIOException {
-    Findings findings = new Findings(naming.apply(file.path()));
+  private ScanResult scan(Entry.File file, Entry.Opener opener) throws InterruptedIOException {
+    ScanResult result = new ScanResult(naming.apply(file.path()));
     Place place = place(file);
-    context.isolate(findings, () -> new Visit(context, place, findings).run(opener));
+    context.isolate(result, () -> new FileScanner(context, place, result).run(opener));
     if (place.isInTests()) {
-      ForeignFiles.excuseTestData(findings, file.size());
+      ForeignFiles.excuseTestData(result, file.size());
     }
-    return findings;
+    return result;
   }
 
-  private void visitFleeting(Entry.File file, int index, Workers.Group group) throws IOException {
+  private void scanFleeting(Entry.File file, int index, Workers.Group group) throws IOException {
     Expansion expansion = place(file).expansion();
     expansion.expectToPass(file.size());
     StreamedFile content = (StreamedFile) file.opener().open();
-    Findings findings = new Findings(naming.apply(file.path()));
+    ScanResult result = new ScanResult(naming.apply(file.path()));
     if (isWorthHandingOver(content)) {
       Context.Step handOver =
           () -> {
-            RandomFile copy = Visit.spool(context, content, expansion, bytes -> {});
-            group.fork(file.size(), () -> visitCopy(file, index, copy));
+            RandomFile copy = FileScanner.spool(context, content, expansion, bytes -> {});
+            group.fork(file.size(), () -> scanCopy(file, index, copy));
           };
-      if (context.isolate(findings, handOver).isEmpty()) {
+      if (context.isolate(result, handOver).isEmpty()) {
         return;
       }
     } else {
-      findings = visit(file, () -> content);
+      result = scan(file, () -> content);
     }
     // Where the archive itself fails, the result must be the same whichever way the member went.
     Optional<IOException> cut = content.failure();
     if (cut.isPresent()) {
-      findings = new Findings(findings.name);
-      if (Visit.takesWork(content) || Ending.of(file.path()).isPromise()) {
-        findings.addFailure(findings.name, cut.get());
+      result = new ScanResult(result.location);
+      if (FileScanner.takesWork(content) || Ending.of(file.path()).isPromise()) {
+        result.addFailure(result.location, cut.get());
       }
     }
-    keep(index, file, findings);
+    keep(index, file, result);
   }
 
   private boolean isWorthHandingOver(Content content) throws IOException {
     return content.size() >= SMALLEST_TO_HAND_OVER
         && content.size() <= LARGEST_TO_HAND_OVER
         && context.workers().hasIdle()
-        && Visit.takesWork(content);
+        && FileScanner.takesWork(content);
   }
 
-  private void visitCopy(Entry.File file, int index, RandomFile copy)
-      throws InterruptedIOException {
+  private void scanCopy(Entry.File file, int index, RandomFile copy) throws InterruptedIOException {
     try (copy) {
-      keep(index, file, visit(file, () -> copy));
+      keep(index, file, scan(file, () -> copy));
     } catch (IOException notClosed) {
       context.workers().stopIfFailed();
     }
   }
 
-  private void keep(int index, Entry.File file, Findings findings) {
-    if (!findings.isEmpty() || KnownFiles.isDataFile(findings.name)) {
-      listing.put(index, new Item(new Entry.Other(file.path()), findings));
+  private void keep(int index, Entry.File file, ScanResult result) {
+    if (!result.isEmpty() || KnownFiles.isDataFile(result.location.toString())) {
+      scanned.put(index, new Scanned(new Entry.Other(file.path()), result));
     }
   }
 
-  private Findings describe(Entry entry) throws InterruptedIOException {
-    Findings findings = new Findings(naming.apply(entry.path()));
+  private ScanResult describe(Entry entry) throws InterruptedIOException {
+    ScanResult result = new ScanResult(naming.apply(entry.path()));
     if (entry instanceof Entry.Missing missing) {
-      findings.addFailure(findings.name, missing.cause());
+      result.addFailure(result.location, missing.cause());
     } else if (entry instanceof Entry.Exit exit && mayHoldGpuCode(exit.folder())) {
       String reason =
           "is a link to " + exit.folder() + ", a folder outside the input; check it separately";
-      findings.unread.add(Unread.of(findings.name, NOT_EXAMINED, reason));
+      result.unread.add(Unread.of(result.location, NOT_EXAMINED, reason));
     }
-    return findings;
+    return result;
   }
 
   /** Most links out of a folder lead to headers, manuals or settings, and deserve no alarm. */
@@ -179,12 +190,16 @@ final class TreeVisit {
     if (context.isBehindLink()) {
       return true;
     }
-    Findings found = new Findings("");
+    ScanResult found = new ScanResult(Location.of(""));
     context.isolate(
         found,
         () ->
-            new TreeVisit(
-                    context.behindLink(), FolderTree.open(folder), "/"::concat, depth + 1, null)
+            new TreeScanner(
+                    context.behindLink(),
+                    FolderTree.open(folder),
+                    it -> Location.of("/" + it),
+                    depth + 1,
+                    null)
                 .run(found));
     return found.binaries.stream().anyMatch(GpuBinary::mayHaveGpuCode)
         || found.unread.stream().anyMatch(it -> it.kind() != HARMLESS);

@@ -4,24 +4,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
-class TemporaryFileTest {
+class RandomFileTest {
   @TempDir Path folder;
 
-  /** Holds both kinds of temporary file, says so, and waits to be ended. */
+  /** Holds a temporary file, says so, and waits to be ended. */
   static final class Holder {
     public static void main(String[] args) throws InterruptedException {
       try (RandomFile spooled =
-              RandomFile.spool(
-                  new StreamedFile(new ByteArrayInputStream(new byte[3 << 20]), 3 << 20));
-          TemporaryFile copy = spooled.copyToNamedFile()) {
-        System.out.println(Files.size(copy.path()));
+          RandomFile.spool(
+              new StreamedFile(new ByteArrayInputStream(new byte[3 << 20]), 3 << 20))) {
+        System.out.println(spooled.size());
         Thread.sleep(60_000);
       } catch (IOException e) {
         System.out.println(e.getMessage());
