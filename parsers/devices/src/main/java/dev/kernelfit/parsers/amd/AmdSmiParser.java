@@ -25,9 +25,6 @@ public final class AmdSmiParser implements ReportParser {
           + " ([^|]{1,60}?) ?\\|(?:[^|]{1,80}\\|[^|]{0,60}\\| ?(\\d{1,3}) [^|]{1,60}\\|"
           + "[^|]{0,60}?/(\\d{1,7}) MB)?";
 
-  /** Creates the parser. */
-  public AmdSmiParser() {}
-
   @Override
   public List<Listing> parse(Paste paste) {
     if (!paste.contains(

@@ -13,9 +13,6 @@ import java.util.List;
 
 /** Reads the HIP sample hipInfo. Its major and minor are no compute capability, and are ignored. */
 public final class HipInfoParser implements ReportParser {
-  /** Creates the parser. */
-  public HipInfoParser() {}
-
   @Override
   public List<Listing> parse(Paste paste) {
     if (!paste.contains("device# ", "gcnArch")) {

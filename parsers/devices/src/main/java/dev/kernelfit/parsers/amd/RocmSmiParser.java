@@ -22,9 +22,6 @@ public final class RocmSmiParser implements ReportParser {
   private static final String FORMAT = "rocm-smi";
   private static final String BANNER = "ROCm System Management Interface";
 
-  /** Creates the parser. */
-  public RocmSmiParser() {}
-
   @Override
   public List<Listing> parse(Paste paste) {
     boolean present = paste.contains(BANNER, "GPU[", "\"card", "GUID)");

@@ -24,9 +24,6 @@ import org.jspecify.annotations.Nullable;
 public final class RocminfoParser implements ReportParser {
   private static final String ISA = "amdgcn-amd-amdhsa--";
 
-  /** Creates the parser. */
-  public RocminfoParser() {}
-
   @Override
   public List<Listing> parse(Paste paste) {
     if (paste.flat().startsWith("gfx")) {

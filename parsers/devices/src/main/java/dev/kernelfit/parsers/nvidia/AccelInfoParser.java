@@ -16,9 +16,6 @@ import java.util.List;
 
 /** Reads pgaccelinfo, and nvaccelinfo as it is called since the NVIDIA HPC SDK. */
 public final class AccelInfoParser implements ReportParser {
-  /** Creates the parser. */
-  public AccelInfoParser() {}
-
   @Override
   public List<Listing> parse(Paste paste) {
     if (!paste.contains(

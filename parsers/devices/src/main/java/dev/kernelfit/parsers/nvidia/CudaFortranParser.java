@@ -12,9 +12,6 @@ import java.util.List;
 
 /** Reads the line that CUDA Fortran's samples print: "Device:name, clock, memory." */
 public final class CudaFortranParser implements ReportParser {
-  /** Creates the parser. */
-  public CudaFortranParser() {}
-
   @Override
   public List<Listing> parse(Paste paste) {
     if (!paste.contains("MHz clock")) {

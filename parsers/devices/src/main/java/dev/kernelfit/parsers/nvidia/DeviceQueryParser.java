@@ -21,9 +21,6 @@ public final class DeviceQueryParser implements ReportParser {
   // What the runtime of CUDA 2 and 3 reports when there is only its emulator.
   private static final int EMULATOR_MAJOR = 9999;
 
-  /** Creates the parser. */
-  public DeviceQueryParser() {}
-
   @Override
   public List<Listing> parse(Paste paste) {
     if (!paste.contains(

@@ -15,9 +15,6 @@ import java.util.stream.Stream;
 
 /** Reads /proc/driver/nvidia/version and /proc/driver/nvidia/gpus/ADDRESS/information. */
 public final class DriverFileParser implements ReportParser {
-  /** Creates the parser. */
-  public DriverFileParser() {}
-
   @Override
   public List<Listing> parse(Paste paste) {
     if (!paste.contains(KernelModule.LABEL, "Video BIOS:")) {

@@ -49,9 +49,6 @@ public final class SmiCsvParser implements ReportParser {
   // No name that a driver prints has two words in lower case in a row.
   private static final Pattern PROSE = Pattern.compile(" [a-z]+ [a-z]");
 
-  /** Creates the parser. */
-  public SmiCsvParser() {}
-
   @Override
   public List<Listing> parse(Paste paste) {
     // A single column has no separator, but then no other tool's punctuation either, or a header.

@@ -20,9 +20,6 @@ public final class SmiFailureParser implements ReportParser {
           Cause.NO_DEVICE,
           "nvidia-smi could not reach one of the GPUs. Reset that GPU, or reboot the machine.");
 
-  /** Creates the parser. */
-  public SmiFailureParser() {}
-
   @Override
   public List<Listing> parse(Paste paste) {
     if (!paste.contains(

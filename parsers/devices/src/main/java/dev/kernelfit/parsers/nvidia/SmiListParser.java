@@ -11,9 +11,6 @@ import java.util.List;
 
 /** Reads {@code nvidia-smi -L}. */
 public final class SmiListParser implements ReportParser {
-  /** Creates the parser. */
-  public SmiListParser() {}
-
   @Override
   public List<Listing> parse(Paste paste) {
     if (!paste.contains("(UUID", "(S/N")) {

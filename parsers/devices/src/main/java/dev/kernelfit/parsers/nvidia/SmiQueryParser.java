@@ -20,9 +20,6 @@ import java.util.Optional;
 public final class SmiQueryParser implements ReportParser {
   private static final String WORD = " ?: ?(\\S{1,80})";
 
-  /** Creates the parser. */
-  public SmiQueryParser() {}
-
   @Override
   public List<Listing> parse(Paste paste) {
     if (!paste.contains("NVSMI LOG", "Attached GPUs", "Driver Version : ", "Product Name :")) {

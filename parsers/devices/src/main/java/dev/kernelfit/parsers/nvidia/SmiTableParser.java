@@ -28,9 +28,6 @@ public final class SmiTableParser implements ReportParser {
           + "(Default|Prohibited|E\\. ?Process|E\\. ?Thread) ?\\|"
           + "(?:[^|]{0,80}\\| ?\\| ?\\| ?(Enabled|Disabled)\\*? ?\\|)?";
 
-  /** Creates the parser. */
-  public SmiTableParser() {}
-
   @Override
   public List<Listing> parse(Paste paste) {
     if (!paste.contains("|", "NVIDIA-SMI")) {

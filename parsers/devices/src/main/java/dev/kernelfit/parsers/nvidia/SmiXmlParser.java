@@ -45,9 +45,6 @@ public final class SmiXmlParser implements ReportParser {
           Map.entry("gpu/compute_mode", Field.COMPUTE_MODE));
   private static final int DEEPEST_FIELD = 3;
 
-  /** Creates the parser. */
-  public SmiXmlParser() {}
-
   @Override
   public List<Listing> parse(Paste paste) {
     String text = paste.flat();

@@ -40,9 +40,6 @@ public final class ClinfoParser implements ReportParser {
     "+--"
   };
 
-  /** Creates the parser. */
-  public ClinfoParser() {}
-
   @Override
   public List<Listing> parse(Paste paste) {
     boolean present =

@@ -22,9 +22,6 @@ public final class CollectEnvParser implements ReportParser {
     "Nvidia driver", "cuDNN version", " MIG ", "NoGCNArchName", " (gfx", " (UUID"
   };
 
-  /** Creates the parser. */
-  public CollectEnvParser() {}
-
   @Override
   public List<Listing> parse(Paste paste) {
     return paste.contains(MODELS) ? new Reader().read(paste) : List.of();

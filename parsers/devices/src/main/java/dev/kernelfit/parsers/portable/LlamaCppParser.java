@@ -15,9 +15,6 @@ import java.util.List;
 
 /** Reads the device lines that llama.cpp, and all else built on ggml, logs at start. */
 public final class LlamaCppParser implements ReportParser {
-  /** Creates the parser. */
-  public LlamaCppParser() {}
-
   @Override
   public List<Listing> parse(Paste paste) {
     if (!paste.contains("compute capability", ", gfx", "ggml")) {

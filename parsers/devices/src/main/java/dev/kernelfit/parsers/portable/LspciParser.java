@@ -35,9 +35,6 @@ public final class LspciParser implements ReportParser {
   private static final Pattern ID =
       Pattern.compile(" ?\\[\\p{XDigit}{4}:(\\p{XDigit}{4})]|(?<=^Device )(\\p{XDigit}{4})\\b");
 
-  /** Creates the parser. */
-  public LspciParser() {}
-
   @Override
   public List<Listing> parse(Paste paste) {
     if (!paste.contains(" controller", "Processing accelerators")) {

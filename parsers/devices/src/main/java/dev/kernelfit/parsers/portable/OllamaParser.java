@@ -29,9 +29,6 @@ public final class OllamaParser implements ReportParser {
           + Values.GFX
           + "(?: (?:driver=\\S{1,9} name|name=\\w{1,9} description)=\"([^\"]{1,100})\")?";
 
-  /** Creates the parser. */
-  public OllamaParser() {}
-
   @Override
   public List<Listing> parse(Paste paste) {
     if (!paste.contains(LABEL)) {

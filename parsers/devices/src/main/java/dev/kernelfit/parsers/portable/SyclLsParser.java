@@ -31,9 +31,6 @@ public final class SyclLsParser implements ReportParser {
   private static final Pattern VERSIONED =
       Pattern.compile("(.+?)(?: OpenCL .*| (\\d[\\d.]*\\.\\d+)| " + Values.GFX + ")?");
 
-  /** Creates the parser. */
-  public SyclLsParser() {}
-
   @Override
   public List<Listing> parse(Paste paste) {
     if (!paste.contains(":gpu")) {

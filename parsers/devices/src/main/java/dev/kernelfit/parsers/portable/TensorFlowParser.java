@@ -16,9 +16,6 @@ import java.util.Map;
 public final class TensorFlowParser implements ReportParser {
   private static final String NAME = "([^,:]{1,100}?)";
 
-  /** Creates the parser. */
-  public TensorFlowParser() {}
-
   @Override
   public List<Listing> parse(Paste paste) {
     if (!paste.contains("pci bus id", "with properties", "StreamExecutor")) {

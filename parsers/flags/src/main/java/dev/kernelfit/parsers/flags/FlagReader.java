@@ -148,7 +148,7 @@ public record FlagReader(Optional<Toolkit> toolkit, OptionsFiles files) {
   /** Finds the compile commands or settings in a log or prose, if it has any. */
   public static Optional<ParsedSettings> find(String text) {
     MentionedVersions versions = new MentionedVersions(text);
-    Script.Run run = Script.ofLog(text).runs().get(0);
+    Script.Run run = Script.ofLog(text);
     StepFinder finder = new StepFinder(run, versions, new OptionsFileExpander(OptionsFiles.NONE));
     List<CompileStep> builds;
     try {

@@ -2,6 +2,7 @@ package dev.kernelfit.parsers.text;
 
 import com.google.common.base.CharMatcher;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +49,6 @@ public final class Paste {
   private final String asTyped;
   private final String lines;
   private final String flat;
-  private final Fragments fragments;
 
   private final Map<String, Pattern> patterns;
 
@@ -58,7 +58,6 @@ public final class Paste {
     this.asTyped = asTyped;
     this.lines = collapse(asTyped);
     this.flat = lines.replace('\n', ' ').replace('\t', ' ');
-    this.fragments = new Fragments(flat);
   }
 
   /**
@@ -215,11 +214,6 @@ public final class Paste {
 
   /** Returns whether any of these occurs. A parser asks first, as setting up a scan takes time. */
   public boolean contains(String... labels) {
-    for (String label : labels) {
-      if (fragments.mayContain(label) && flat.contains(label)) {
-        return true;
-      }
-    }
-    return false;
+    return Arrays.stream(labels).anyMatch(flat::contains);
   }
 }

@@ -27,9 +27,6 @@ public final class DcgmExporterParser implements ReportParser {
   private static final Machine.Failure CUT =
       Machine.Failure.of(Cause.UNKNOWN_DEVICE, FORMAT + ": a sample is cut short or damaged.");
 
-  /** Creates the parser. */
-  public DcgmExporterParser() {}
-
   @Override
   public List<Listing> parse(Paste paste) {
     if (!paste.contains("DCGM_", "dcgm_")

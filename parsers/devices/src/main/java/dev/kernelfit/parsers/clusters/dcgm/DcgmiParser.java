@@ -17,9 +17,6 @@ import java.util.List;
 public final class DcgmiParser implements ReportParser {
   private static final Splitter IDS = Splitter.on(CharMatcher.anyOf(", |")).omitEmptyStrings();
 
-  /** Creates the parser. */
-  public DcgmiParser() {}
-
   @Override
   public List<Listing> parse(Paste paste) {
     List<Listing> listings = new ArrayList<>();

@@ -7,9 +7,6 @@ import java.util.List;
 
 /** Reads {@code scontrol show node}, {@code sinfo}, slurm.conf and gres.conf. */
 public final class SlurmParser implements ReportParser {
-  /** Creates the parser. */
-  public SlurmParser() {}
-
   @Override
   public List<Listing> parse(Paste paste) {
     SlurmNodes nodes = new SlurmNodes();

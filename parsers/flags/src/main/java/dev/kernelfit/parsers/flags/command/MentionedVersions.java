@@ -1,6 +1,5 @@
 package dev.kernelfit.parsers.flags.command;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.base.Suppliers;
 import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.Toolkit;
@@ -9,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -23,15 +21,13 @@ public final class MentionedVersions {
       "(?:compilation tools, release |\\bnvcc \\(?|CUDA compiler identification is NVIDIA "
           + "|\\b(?:PGI|NVHPC) [\\d.-]{3,9},? (?:and |with )?CUDA )(\\d{1,2}\\.\\d{1,2})";
 
-  private static final List<String> TOOLKIT_CUES =
-      List.of("compilation tools", "nvcc ", "CUDA compiler id", "PGI ", "NVHPC ");
-  private static final CharMatcher LINE_END = CharMatcher.anyOf("\r\n");
+  private static final Pattern COMMENT = Pattern.compile("#(?<!\\S#).*");
 
   private final Supplier<String> code;
   private final Map<String, Optional<String>> found = new HashMap<>();
 
   public MentionedVersions(String text) {
-    this.code = Suppliers.memoize(() -> withoutComments(text));
+    this.code = Suppliers.memoize(() -> COMMENT.matcher(text).replaceAll(""));
   }
 
   /** Returns the toolkit in a path such as {@code /usr/local/cuda-12.4/bin/nvcc}. */
@@ -41,37 +37,7 @@ public final class MentionedVersions {
 
   /** Returns the toolkit that a compiler printed, or that is written beside its name. */
   public Optional<Toolkit> toolkitOfCompiler() {
-    return found
-        .computeIfAbsent(TOOLKIT_OF_COMPILER, regex -> only(regex, afterCues(code.get())))
-        .flatMap(MentionedVersions::toolkitNamed);
-  }
-
-  /** Returns the mentions of a toolkit. Trying only where one can start spares a long log. */
-  private static String afterCues(String text) {
-    Pattern pattern = Pattern.compile(TOOLKIT_OF_COMPILER);
-    StringBuilder places = new StringBuilder();
-    for (String cue : TOOLKIT_CUES) {
-      for (int at = text.indexOf(cue); at >= 0; at = text.indexOf(cue, at + 1)) {
-        Matcher match = pattern.matcher(text).useTransparentBounds(true);
-        if (match.region(at, text.length()).lookingAt()) {
-          places.append(match.group()).append('\n');
-        }
-      }
-    }
-    return places.toString();
-  }
-
-  private static String withoutComments(String text) {
-    StringBuilder code = new StringBuilder();
-    int from = 0;
-    for (int at = text.indexOf('#'); at >= 0; at = text.indexOf('#', Math.max(from, at + 1))) {
-      if (at == 0 || Character.isWhitespace(text.charAt(at - 1))) {
-        code.append(text, from, at);
-        int end = LINE_END.indexIn(text, at);
-        from = end < 0 ? text.length() : end;
-      }
-    }
-    return from == 0 ? text : code.append(text, from, text.length()).toString();
+    return inText(TOOLKIT_OF_COMPILER).flatMap(MentionedVersions::toolkitNamed);
   }
 
   public static Optional<Toolkit> toolkitNamed(String version) {

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -26,7 +25,7 @@ public final class Lexer {
   private static final Set<String> DOCKER = Set.of("RUN", "ENV", "ARG");
   private static final char ESCAPE = 0x1b;
   private static final Pattern COLOUR_CODE = Pattern.compile("\\e\\[[\\d;]{0,20}[mK]");
-  private static final String CONTINUATION = "\\^`";
+
   private static final String ESCAPABLE = "\"'\\;[]$,";
   private static final int MAX_SUBSTITUTION_CHARS = 256;
   private static final int MAX_WORDS_PER_LINE = 200_000;
@@ -37,34 +36,7 @@ public final class Lexer {
   private boolean lineEnded;
 
   Lexer(String source) {
-    this(source, 0);
-  }
-
-  Lexer(String source, int start) {
     this.source = source;
-    this.at = start;
-  }
-
-  /**
-   * Passes over whole lines that fail the test, which is much faster than splitting them. It stops
-   * at a line that goes on below.
-   */
-  void skipLines(Predicate<String> mayMatter) {
-    while (at > 0 && at < source.length() && source.charAt(at - 1) == '\n') {
-      int end = source.indexOf('\n', at);
-      if (end < 0) {
-        return;
-      }
-      String line = source.substring(at, end).strip();
-      boolean goesOn =
-          !line.isEmpty()
-              && (CONTINUATION.indexOf(line.charAt(line.length() - 1)) >= 0
-                  || matcher(LEADING_OPTION, end + 1).lookingAt());
-      if (goesOn || mayMatter.test(line)) {
-        return;
-      }
-      at = end + 1;
-    }
   }
 
   /** Returns every word of a text, such as an options file. */

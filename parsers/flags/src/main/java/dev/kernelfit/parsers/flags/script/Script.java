@@ -43,8 +43,7 @@ public record Script(
   private static final CharMatcher BETWEEN_FLAGS = CharMatcher.whitespace().or(CharMatcher.is(';'));
   private static final CharMatcher PROSE_PUNCTUATION = CharMatcher.anyOf(".,()?!*");
   private static final int MAX_STATEMENTS_OF_A_LOG = 100;
-  private static final int FIRST_TAIL_CHARS = 1 << 17;
-  private static final int TAIL_GROWTH = 16;
+
   private static final int MAX_RUNS = 64;
   private static final int MAX_VARIABLE_CHAIN = 8;
 
@@ -134,33 +133,23 @@ public record Script(
   }
 
   /** Reads a log or prose, which has no conditionals, and keeps its last lines that matter. */
-  public static Script ofLog(String text) {
-    // A build log has thousands of commands, so it is read from ever further before its end.
-    for (long tail = FIRST_TAIL_CHARS; ; tail *= TAIL_GROWTH) {
-      int start = tail < text.length() ? text.lastIndexOf('\n', text.length() - (int) tail) + 1 : 0;
-      List<Statement> kept = lastStatements(new Lexer(text, start));
-      // The first statement may have lost its beginning, so one more than is needed is read.
-      if (start == 0 || kept.size() > MAX_STATEMENTS_OF_A_LOG) {
-        int surplus = Math.max(0, kept.size() - MAX_STATEMENTS_OF_A_LOG);
-        return new Script(List.of(run(kept.subList(surplus, kept.size()))), true, false, Set.of());
-      }
-    }
-  }
+  public static Run ofLog(String text) {
 
-  private static List<Statement> lastStatements(Lexer lexer) {
-    Queue<Statement> kept = EvictingQueue.create(MAX_STATEMENTS_OF_A_LOG + 1);
-    lexer.forEachCommand(
-        line -> {
-          List<Word> words = line.stream().map(Script::withoutPunctuation).toList();
-          for (Statement statement : ShellLines.read(MessageFilter.LOG.apply(words))) {
-            if (carries(statement, Set.of())
-                || statement.words().stream().map(Word::text).anyMatch(GpuVocabulary::isCompiler)) {
-              kept.add(statement);
-            }
-          }
-          lexer.skipLines(GpuVocabulary::mayMatter);
-        });
-    return List.copyOf(kept);
+    Queue<Statement> kept = EvictingQueue.create(MAX_STATEMENTS_OF_A_LOG);
+    new Lexer(text)
+        .forEachCommand(
+            line -> {
+              List<Word> words = line.stream().map(Script::withoutPunctuation).toList();
+              for (Statement statement : ShellLines.read(MessageFilter.LOG.apply(words))) {
+                if (carries(statement, Set.of())
+                    || statement.words().stream()
+                        .map(Word::text)
+                        .anyMatch(GpuVocabulary::isGpuCompiler)) {
+                  kept.add(statement);
+                }
+              }
+            });
+    return run(List.copyOf(kept));
   }
 
   private static Word withoutPunctuation(Word word) {
