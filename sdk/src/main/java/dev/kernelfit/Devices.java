@@ -5,6 +5,7 @@ import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.parsers.devices.fleet.FleetSources;
 import dev.kernelfit.parsers.devices.fleet.FleetWriter;
 import dev.kernelfit.parsers.devices.names.DeviceDescriptions;
+import dev.kernelfit.parsers.devices.reports.Reading;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -124,7 +125,7 @@ public final class Devices {
    * HSA_OVERRIDE_GFX_VERSION}. Nothing is cached.
    */
   public static DeviceReport localReport() {
-    return LocalProbe.ofThisMachine().report();
+    return DeviceReport.of(new Reading(Fleets.local()));
   }
 
   /**

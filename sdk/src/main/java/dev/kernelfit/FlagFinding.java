@@ -1,14 +1,14 @@
 package dev.kernelfit;
 
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import java.util.List;
 
 /** Something wrong with build settings, whatever GPU they are meant for. Immutable. */
 public final class FlagFinding {
-  private final Problem problem;
+  private final FlagProblem problem;
   private final String source;
 
-  FlagFinding(Problem problem, String source) {
+  FlagFinding(FlagProblem problem, String source) {
     this.problem = problem;
     this.source = source;
   }

@@ -3,6 +3,7 @@ package dev.kernelfit;
 import dev.kernelfit.core.Fleet;
 import dev.kernelfit.parsers.devices.fleet.FleetSources;
 import dev.kernelfit.parsers.devices.fleet.FleetWriter;
+import dev.kernelfit.parsers.devices.host.LocalProbe;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -59,7 +60,7 @@ public final class Fleets {
 
   /** Returns this machine, probed as {@link Devices#localReport} describes. */
   public static Fleet local() {
-    return LocalProbe.ofThisMachine().fleet();
+    return LocalProbe.thisMachine();
   }
 
   /**

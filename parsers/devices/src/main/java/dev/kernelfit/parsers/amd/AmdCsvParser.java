@@ -6,11 +6,11 @@ import com.google.common.primitives.Ints;
 import dev.kernelfit.core.Vendor;
 import dev.kernelfit.core.tasks.Cancellation;
 import dev.kernelfit.parsers.text.CsvCells;
-import dev.kernelfit.parsers.text.Listing;
-import dev.kernelfit.parsers.text.Listings;
 import dev.kernelfit.parsers.text.Paste;
 import dev.kernelfit.parsers.text.ReportParser;
 import dev.kernelfit.parsers.text.Sighting;
+import dev.kernelfit.parsers.text.ToolRun;
+import dev.kernelfit.parsers.text.ToolRuns;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -25,12 +25,12 @@ public final class AmdCsvParser implements ReportParser {
   private static final Pattern HEADER_START = Pattern.compile("(?i)\"?(?:device|gpu)\"? ?[,;\t]");
 
   @Override
-  public List<Listing> parse(Paste paste) {
+  public List<ToolRun> parse(Paste paste) {
     if (!paste.contains(
         "card0", "card1", "market_name", "MARKET_NAME", "target_graphics_version")) {
       return List.of();
     }
-    Listings runs = new Listings("rocm-smi --csv", Vendor.AMD);
+    ToolRuns runs = new ToolRuns("rocm-smi --csv", Vendor.AMD);
     List<String> header = List.of();
     int position = 0;
     for (String line : Splitter.on('\n').split(paste.lines())) {
@@ -61,7 +61,7 @@ public final class AmdCsvParser implements ReportParser {
   }
 
   private static boolean readRow(
-      List<String> header, List<String> cells, Listings runs, int position) {
+      List<String> header, List<String> cells, ToolRuns runs, int position) {
     Matcher first = FIRST_CELL.matcher(cells.isEmpty() ? "" : cells.get(0));
     if (!first.matches() || cells.get(0).startsWith("card") == header.get(0).equals("gpu")) {
       return false;

@@ -1,8 +1,8 @@
 package dev.kernelfit.parsers.amd;
 
 import dev.kernelfit.core.GfxArchitecture;
-import dev.kernelfit.parsers.text.Listing;
 import dev.kernelfit.parsers.text.Sighting;
+import dev.kernelfit.parsers.text.ToolRun;
 import dev.kernelfit.parsers.text.Values;
 import java.util.regex.Pattern;
 
@@ -37,7 +37,7 @@ final class AmdFields {
     }
   }
 
-  static void setDriver(Listing listing, String version) {
+  static void setDriver(ToolRun listing, String version) {
     if (!version.isEmpty() && Character.isDigit(version.charAt(0))) {
       listing.amdDriver = version;
     }

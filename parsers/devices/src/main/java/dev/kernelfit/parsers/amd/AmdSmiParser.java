@@ -6,12 +6,12 @@ import dev.kernelfit.core.HostOs;
 import dev.kernelfit.core.RocmVersion;
 import dev.kernelfit.core.Vendor;
 import dev.kernelfit.parsers.text.Hit;
-import dev.kernelfit.parsers.text.Listing;
-import dev.kernelfit.parsers.text.Listings;
 import dev.kernelfit.parsers.text.Paste;
 import dev.kernelfit.parsers.text.ReportParser;
 import dev.kernelfit.parsers.text.Scan;
 import dev.kernelfit.parsers.text.Sighting;
+import dev.kernelfit.parsers.text.ToolRun;
+import dev.kernelfit.parsers.text.ToolRuns;
 import dev.kernelfit.parsers.text.Values;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,12 +26,12 @@ public final class AmdSmiParser implements ReportParser {
           + "[^|]{0,60}?/(\\d{1,7}) MB)?";
 
   @Override
-  public List<Listing> parse(Paste paste) {
+  public List<ToolRun> parse(Paste paste) {
     if (!paste.contains(
         "MARKET_NAME", "TARGET_GRAPHICS", "AMD-SMI", "GPU-Name", "\"asic\"", "amdgpu not found")) {
       return List.of();
     }
-    Listings runs = new Listings("amd-smi", Vendor.AMD);
+    ToolRuns runs = new ToolRuns("amd-smi", Vendor.AMD);
     List<Integer> objects = new ArrayList<>();
     Scan scan = new Scan(paste);
     addStatic(scan, runs);
@@ -61,7 +61,7 @@ public final class AmdSmiParser implements ReportParser {
     return runs.finish();
   }
 
-  private static void addStatic(Scan scan, Listings runs) {
+  private static void addStatic(Scan scan, ToolRuns runs) {
     scan.on("GPU: ", "(\\d{1,4})(?: \\S{1,40}){0,3}? ASIC:", hit -> runs.add(hit, hit.number(1)))
         .on(
             "MARKET_NAME:",
@@ -90,7 +90,7 @@ public final class AmdSmiParser implements ReportParser {
             runs.set((gpu, hit) -> gpu.memoryBytes = Values.bytes(hit.group(1), "MB")));
   }
 
-  private static void readRow(Listings runs, Hit hit) {
+  private static void readRow(ToolRuns runs, Hit hit) {
     String name = hit.group(2);
     if (name.matches("On|Off|N/A")) {
       return; // a row of nvidia-smi
@@ -105,7 +105,7 @@ public final class AmdSmiParser implements ReportParser {
     }
   }
 
-  private static void readJson(Map<String, String> fields, Listings runs, int position) {
+  private static void readJson(Map<String, String> fields, ToolRuns runs, int position) {
     if (fields.keySet().stream().noneMatch(key -> key.startsWith("asic."))) {
       return; // the output of another subcommand
     }

@@ -2,24 +2,24 @@ package dev.kernelfit.parsers.amd;
 
 import dev.kernelfit.core.Vendor;
 import dev.kernelfit.parsers.text.Hit;
-import dev.kernelfit.parsers.text.Listing;
-import dev.kernelfit.parsers.text.Listings;
 import dev.kernelfit.parsers.text.Paste;
 import dev.kernelfit.parsers.text.ReportParser;
 import dev.kernelfit.parsers.text.Scan;
 import dev.kernelfit.parsers.text.Sighting;
+import dev.kernelfit.parsers.text.ToolRun;
+import dev.kernelfit.parsers.text.ToolRuns;
 import dev.kernelfit.parsers.text.Values;
 import java.util.List;
 
 /** Reads the HIP sample hipInfo. Its major and minor are no compute capability, and are ignored. */
 public final class HipInfoParser implements ReportParser {
   @Override
-  public List<Listing> parse(Paste paste) {
+  public List<ToolRun> parse(Paste paste) {
     if (!paste.contains("device# ", "gcnArch")) {
       return List.of();
     }
     // HIP also runs on NVIDIA's GPUs, so the vendor is left to the name.
-    Listings runs = new Listings("hipInfo", null);
+    ToolRuns runs = new ToolRuns("hipInfo", null);
     new Scan(paste)
         .on(
             "device# ",
@@ -58,7 +58,7 @@ public final class HipInfoParser implements ReportParser {
     return runs.finish();
   }
 
-  private static void readTarget(Listings runs, Hit hit, String target) {
+  private static void readTarget(ToolRuns runs, Hit hit, String target) {
     Sighting gpu = runs.lacking(hit, last -> last.architecture);
     gpu.vendor = Vendor.AMD;
     runs.current(hit).setArchitecture(gpu, target);

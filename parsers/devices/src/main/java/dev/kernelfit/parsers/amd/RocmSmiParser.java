@@ -5,12 +5,12 @@ import dev.kernelfit.core.Cause;
 import dev.kernelfit.core.HostOs;
 import dev.kernelfit.core.Vendor;
 import dev.kernelfit.parsers.text.Hit;
-import dev.kernelfit.parsers.text.Listing;
-import dev.kernelfit.parsers.text.Listings;
 import dev.kernelfit.parsers.text.Paste;
 import dev.kernelfit.parsers.text.ReportParser;
 import dev.kernelfit.parsers.text.Scan;
 import dev.kernelfit.parsers.text.Sighting;
+import dev.kernelfit.parsers.text.ToolRun;
+import dev.kernelfit.parsers.text.ToolRuns;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,22 +23,22 @@ public final class RocmSmiParser implements ReportParser {
   private static final String BANNER = "ROCm System Management Interface";
 
   @Override
-  public List<Listing> parse(Paste paste) {
+  public List<ToolRun> parse(Paste paste) {
     boolean present = paste.contains(BANNER, "GPU[", "\"card", "GUID)");
     return present ? new Reader().read(paste) : List.of();
   }
 
   private static final class Reader {
-    private final Listings runs = new Listings(FORMAT, Vendor.AMD);
+    private final ToolRuns runs = new ToolRuns(FORMAT, Vendor.AMD);
 
     /** Each section lists all GPUs again. */
     private final Map<Integer, Sighting> byIndex = new HashMap<>();
 
-    private final Listings jsonRuns = new Listings(FORMAT + " --json", Vendor.AMD);
+    private final ToolRuns jsonRuns = new ToolRuns(FORMAT + " --json", Vendor.AMD);
     private final List<Integer> objects = new ArrayList<>();
     private final List<Integer> objectIndexes = new ArrayList<>();
 
-    List<Listing> read(Paste paste) {
+    List<ToolRun> read(Paste paste) {
       Scan scan =
           new Scan(paste)
               .on(BANNER, "", this::readBanner)
@@ -60,11 +60,11 @@ public final class RocmSmiParser implements ReportParser {
       for (int i = 0; i < fields.size(); i++) {
         readJson(fields.get(i), objectIndexes.get(i), objects.get(i));
       }
-      List<Listing> listings = new ArrayList<>(runs.finish());
+      List<ToolRun> listings = new ArrayList<>(runs.finish());
       listings.addAll(jsonRuns.finish());
       listings.forEach(listing -> listing.os = HostOs.LINUX);
       if (listings.isEmpty() && paste.contains(BANNER)) {
-        Listing listing = new Listing(FORMAT, paste.flat().indexOf(BANNER));
+        ToolRun listing = new ToolRun(FORMAT, paste.flat().indexOf(BANNER));
         listing.fail(
             Cause.UNKNOWN_DEVICE,
             "This output of rocm-smi names no GPU; give that of rocminfo or rocm-smi --showproductname.");

@@ -5,12 +5,12 @@ import dev.kernelfit.core.Cause;
 import dev.kernelfit.core.HostOs;
 import dev.kernelfit.core.Vendor;
 import dev.kernelfit.parsers.text.Hit;
-import dev.kernelfit.parsers.text.Listing;
-import dev.kernelfit.parsers.text.Listings;
 import dev.kernelfit.parsers.text.Paste;
 import dev.kernelfit.parsers.text.ReportParser;
 import dev.kernelfit.parsers.text.Scan;
 import dev.kernelfit.parsers.text.Sighting;
+import dev.kernelfit.parsers.text.ToolRun;
+import dev.kernelfit.parsers.text.ToolRuns;
 import dev.kernelfit.parsers.text.Values;
 import java.util.List;
 import java.util.Locale;
@@ -25,7 +25,7 @@ public final class RocminfoParser implements ReportParser {
   private static final String ISA = "amdgcn-amd-amdhsa--";
 
   @Override
-  public List<Listing> parse(Paste paste) {
+  public List<ToolRun> parse(Paste paste) {
     if (paste.flat().startsWith("gfx")) {
       return readEnumerator(paste);
     }
@@ -35,8 +35,8 @@ public final class RocminfoParser implements ReportParser {
   }
 
   /** A line for each agent, and gfx000 for a CPU. */
-  private List<Listing> readEnumerator(Paste paste) {
-    Listing listing = new Listing("rocm_agent_enumerator", 0);
+  private List<ToolRun> readEnumerator(Paste paste) {
+    ToolRun listing = new ToolRun("rocm_agent_enumerator", 0);
     Matcher target = Pattern.compile(Values.GFX).matcher("");
     for (String word : Splitter.on(' ').omitEmptyStrings().split(paste.flat())) {
       if (target.reset(word).matches()) {
@@ -50,14 +50,14 @@ public final class RocminfoParser implements ReportParser {
   }
 
   private static final class Reader {
-    private final Listings runs = new Listings("rocminfo", Vendor.AMD);
+    private final ToolRuns runs = new ToolRuns("rocminfo", Vendor.AMD);
 
     /** The GPU whose lines these are. CPUs and NPUs are agents too. */
     private @Nullable Sighting agent;
 
     private boolean agentHasIsa;
 
-    List<Listing> read(Paste paste) {
+    List<ToolRun> read(Paste paste) {
       new Scan(paste)
           .on("ROCk module ", "(?:version ([\\w.-]{1,30}) )?is loaded", this::readBanner)
           .on("HSA System Attributes", "", hit -> runs.head(hit).os = HostOs.LINUX)
@@ -94,7 +94,7 @@ public final class RocminfoParser implements ReportParser {
     }
 
     private void readBanner(Hit hit) {
-      Listing listing = runs.start(hit.position());
+      ToolRun listing = runs.start(hit.position());
       listing.os = HostOs.LINUX;
       listing.amdDriver = hit.group(1).isEmpty() ? null : hit.group(1);
       agent = null;
@@ -134,7 +134,7 @@ public final class RocminfoParser implements ReportParser {
     }
 
     private void readEnd(Hit hit) {
-      Listing listing = runs.current(hit);
+      ToolRun listing = runs.current(hit);
       if (listing.gpus.isEmpty() && listing.os != null && listing.cause == null) {
         listing.fail(Cause.NO_DEVICE, "rocminfo lists no GPU among its agents.");
       }

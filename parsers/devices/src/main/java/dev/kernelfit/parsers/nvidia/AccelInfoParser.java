@@ -5,24 +5,24 @@ import dev.kernelfit.core.Vendor;
 import dev.kernelfit.core.names.GpuCatalog;
 import dev.kernelfit.parsers.text.Hit;
 import dev.kernelfit.parsers.text.KernelModule;
-import dev.kernelfit.parsers.text.Listing;
-import dev.kernelfit.parsers.text.Listings;
 import dev.kernelfit.parsers.text.Paste;
 import dev.kernelfit.parsers.text.ReportParser;
 import dev.kernelfit.parsers.text.Scan;
 import dev.kernelfit.parsers.text.Sighting;
+import dev.kernelfit.parsers.text.ToolRun;
+import dev.kernelfit.parsers.text.ToolRuns;
 import dev.kernelfit.parsers.text.Values;
 import java.util.List;
 
 /** Reads pgaccelinfo, and nvaccelinfo as it is called since the NVIDIA HPC SDK. */
 public final class AccelInfoParser implements ReportParser {
   @Override
-  public List<Listing> parse(Paste paste) {
+  public List<ToolRun> parse(Paste paste) {
     if (!paste.contains(
         "Device Revision Number", "Device Number", "No accelerators found", "accelinfo")) {
       return List.of();
     }
-    Listings runs = new Listings("nvaccelinfo", Vendor.NVIDIA);
+    ToolRuns runs = new ToolRuns("nvaccelinfo", Vendor.NVIDIA);
     new Scan(paste)
         .field(
             "CUDA Driver Version",
@@ -63,22 +63,22 @@ public final class AccelInfoParser implements ReportParser {
   }
 
   /** The number is 1000 times the major plus 10 times the minor. */
-  private static void readCuda(Listing listing, Hit hit) {
+  private static void readCuda(ToolRun listing, Hit hit) {
     listing.setCuda(hit.number(1) / 1000 + "." + hit.number(1) % 1000 / 10);
   }
 
-  private static void readModule(Listings runs, Hit hit) {
-    Listing listing = runs.head(hit);
+  private static void readModule(ToolRuns runs, Hit hit) {
+    ToolRun listing = runs.head(hit);
     KernelModule.read(hit, listing.driver == null ? listing : runs.start(hit.position()));
   }
 
-  private static void readName(Listings runs, Hit hit) {
+  private static void readName(ToolRuns runs, Hit hit) {
     Sighting gpu = runs.lacking(hit, last -> last.name);
     gpu.name = hit.rest("Device Revision", "Global Memory", "Device Number", "Device Name");
     gpu.vendor = GpuCatalog.vendorOf(gpu.name).orElse(Vendor.NVIDIA);
   }
 
-  private static void readFailure(Listing listing) {
+  private static void readFailure(ToolRun listing) {
     listing.fail(
         Cause.NO_DEVICE,
         listing.driver == null

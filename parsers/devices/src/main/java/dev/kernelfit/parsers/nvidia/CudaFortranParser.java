@@ -1,23 +1,23 @@
 package dev.kernelfit.parsers.nvidia;
 
 import dev.kernelfit.core.Vendor;
-import dev.kernelfit.parsers.text.Listing;
-import dev.kernelfit.parsers.text.Listings;
 import dev.kernelfit.parsers.text.Paste;
 import dev.kernelfit.parsers.text.ReportParser;
 import dev.kernelfit.parsers.text.Scan;
 import dev.kernelfit.parsers.text.Sighting;
+import dev.kernelfit.parsers.text.ToolRun;
+import dev.kernelfit.parsers.text.ToolRuns;
 import dev.kernelfit.parsers.text.Values;
 import java.util.List;
 
 /** Reads the line that CUDA Fortran's samples print: "Device:name, clock, memory." */
 public final class CudaFortranParser implements ReportParser {
   @Override
-  public List<Listing> parse(Paste paste) {
+  public List<ToolRun> parse(Paste paste) {
     if (!paste.contains("MHz clock")) {
       return List.of();
     }
-    Listings runs = new Listings("CUDA Fortran", Vendor.NVIDIA);
+    ToolRuns runs = new ToolRuns("CUDA Fortran", Vendor.NVIDIA);
     new Scan(paste)
         .on(
             "Device:",

@@ -6,12 +6,12 @@ import dev.kernelfit.core.Vendor;
 import dev.kernelfit.core.facts.ErrorCodes;
 import dev.kernelfit.core.facts.ErrorCodes.Api;
 import dev.kernelfit.parsers.text.Hit;
-import dev.kernelfit.parsers.text.Listing;
-import dev.kernelfit.parsers.text.Listings;
 import dev.kernelfit.parsers.text.Paste;
 import dev.kernelfit.parsers.text.ReportParser;
 import dev.kernelfit.parsers.text.Scan;
 import dev.kernelfit.parsers.text.Sighting;
+import dev.kernelfit.parsers.text.ToolRun;
+import dev.kernelfit.parsers.text.ToolRuns;
 import dev.kernelfit.parsers.text.Values;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +22,7 @@ public final class DeviceQueryParser implements ReportParser {
   private static final int EMULATOR_MAJOR = 9999;
 
   @Override
-  public List<Listing> parse(Paste paste) {
+  public List<ToolRun> parse(Paste paste) {
     if (!paste.contains(
         "Device Query",
         "deviceQuery",
@@ -35,7 +35,7 @@ public final class DeviceQueryParser implements ReportParser {
         "cudaGetDeviceCount")) {
       return List.of();
     }
-    Listings runs = new Listings("deviceQuery", Vendor.NVIDIA);
+    ToolRuns runs = new ToolRuns("deviceQuery", Vendor.NVIDIA);
     Scan scan = new Scan(paste);
     addIdentity(scan, runs);
     addProperties(scan, runs);
@@ -46,7 +46,7 @@ public final class DeviceQueryParser implements ReportParser {
     return runs.withoutStrangers().finish();
   }
 
-  private static void addIdentity(Scan scan, Listings runs) {
+  private static void addIdentity(Scan scan, ToolRuns runs) {
     scan.on(
             "CUDA Device Query",
             "( \\(Driver)?",
@@ -70,7 +70,7 @@ public final class DeviceQueryParser implements ReportParser {
         .on("NumDevs = ", "1, Device0? = ", hit -> readSummaryName(runs, hit));
   }
 
-  private static void addProperties(Scan scan, Listings runs) {
+  private static void addProperties(Scan scan, ToolRuns runs) {
     scan.field(
             "Total amount of global memory",
             "(?:(\\d{1,9}) MBytes(?: \\((\\d{1,15}) bytes)?|(\\d{1,15}) bytes)",
@@ -109,7 +109,7 @@ public final class DeviceQueryParser implements ReportParser {
             runs.set((gpu, hit) -> setWindows(runs, gpu, hit)));
   }
 
-  private static void addFailures(Scan scan, Listings runs) {
+  private static void addFailures(Scan scan, ToolRuns runs) {
     scan.on("cudaGetDeviceCount returned ", "(\\d{1,4})", hit -> readError(runs, hit, Api.RUNTIME))
         .on("cuInit", "(?:\\(0\\))? returned (\\d{1,4})", hit -> readError(runs, hit, Api.DRIVER))
         .on(
@@ -129,20 +129,20 @@ public final class DeviceQueryParser implements ReportParser {
             runs.fail(Cause.NO_DEVICE, "deviceQuery found no CUDA device."));
   }
 
-  private static void readHeading(Listings runs, Hit hit) {
+  private static void readHeading(ToolRuns runs, Hit hit) {
     String name = hit.group(2).strip();
     if (!name.startsWith("Device Emulation")) {
       runs.add(hit, hit.number(1)).name = name;
     }
   }
 
-  private static void readCuda(Listings runs, Hit hit) {
+  private static void readCuda(ToolRuns runs, Hit hit) {
     // Old samples print the minor ten times too large, even under a newer driver: 4.10 is 4.1.
     int minor = hit.number(2) >= 10 && hit.number(2) % 10 == 0 ? hit.number(2) / 10 : hit.number(2);
     if (hit.number(1) == 0) {
       return; // no driver
     }
-    Listing listing = runs.current(hit);
+    ToolRun listing = runs.current(hit);
     String version = hit.number(1) + "." + minor;
     if (listing.cuda != null && !listing.cuda.toString().equals(version)) {
       // One run has one driver, so this is another machine's, pasted without its first lines.
@@ -154,7 +154,7 @@ public final class DeviceQueryParser implements ReportParser {
     listing.setCuda(version);
   }
 
-  private static void readCapability(Listings runs, Hit hit) {
+  private static void readCapability(ToolRuns runs, Hit hit) {
     if (hit.number(1) == EMULATOR_MAJOR) {
       runs.head(hit).fail(Cause.NO_DEVICE, "deviceQuery found no CUDA device, only the emulator.");
     } else {
@@ -164,14 +164,14 @@ public final class DeviceQueryParser implements ReportParser {
   }
 
   /** The last line repeats the name, and is often all that is pasted. */
-  private static void readSummaryName(Listings runs, Hit hit) {
+  private static void readSummaryName(ToolRuns runs, Hit hit) {
     Sighting gpu = runs.last().orElseGet(() -> runs.add(hit, 0));
     if (gpu.name == null) {
       gpu.name = hit.rest("Result =", "PASSED", "[deviceQuery");
     }
   }
 
-  private static void readError(Listings runs, Hit hit, Api api) {
+  private static void readError(ToolRuns runs, Hit hit, Api api) {
     Optional<ErrorCodes.Code> code = ErrorCodes.atStart(hit.number(1), api);
     Cause cause = code.map(ErrorCodes.Code::cause).orElse(Cause.DRIVER_NOT_READY);
     String meaning = code.flatMap(ErrorCodes.Code::text).map(text -> ": " + text).orElse("");
@@ -188,7 +188,7 @@ public final class DeviceQueryParser implements ReportParser {
     gpu.multiprocessors = hit.number(1);
   }
 
-  private static void setWindows(Listings runs, Sighting gpu, Hit hit) {
+  private static void setWindows(ToolRuns runs, Sighting gpu, Hit hit) {
     gpu.driverModel = hit.group(1);
     runs.current(hit).os = HostOs.WINDOWS;
   }

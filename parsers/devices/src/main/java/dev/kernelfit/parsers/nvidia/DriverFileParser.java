@@ -3,12 +3,12 @@ package dev.kernelfit.parsers.nvidia;
 import dev.kernelfit.core.HostOs;
 import dev.kernelfit.core.Vendor;
 import dev.kernelfit.parsers.text.KernelModule;
-import dev.kernelfit.parsers.text.Listing;
-import dev.kernelfit.parsers.text.Listings;
 import dev.kernelfit.parsers.text.Paste;
 import dev.kernelfit.parsers.text.ReportParser;
 import dev.kernelfit.parsers.text.Scan;
 import dev.kernelfit.parsers.text.Sighting;
+import dev.kernelfit.parsers.text.ToolRun;
+import dev.kernelfit.parsers.text.ToolRuns;
 import dev.kernelfit.parsers.text.Values;
 import java.util.List;
 import java.util.stream.Stream;
@@ -16,12 +16,12 @@ import java.util.stream.Stream;
 /** Reads /proc/driver/nvidia/version and /proc/driver/nvidia/gpus/ADDRESS/information. */
 public final class DriverFileParser implements ReportParser {
   @Override
-  public List<Listing> parse(Paste paste) {
+  public List<ToolRun> parse(Paste paste) {
     if (!paste.contains(KernelModule.LABEL, "Video BIOS:")) {
       return List.of();
     }
-    Listings versions = new Listings("the driver's version file", Vendor.NVIDIA);
-    Listings gpus = new Listings("the driver's information file", Vendor.NVIDIA);
+    ToolRuns versions = new ToolRuns("the driver's version file", Vendor.NVIDIA);
+    ToolRuns gpus = new ToolRuns("the driver's information file", Vendor.NVIDIA);
     new Scan(paste)
         .on(
             KernelModule.LABEL,

@@ -14,11 +14,11 @@ import dev.kernelfit.core.names.GpuCatalog;
 import dev.kernelfit.core.names.GpuIdentity;
 import dev.kernelfit.core.tasks.Cancellation;
 import dev.kernelfit.parsers.nvidia.SmiFields.Field;
-import dev.kernelfit.parsers.text.Listing;
-import dev.kernelfit.parsers.text.Listings;
 import dev.kernelfit.parsers.text.Paste;
 import dev.kernelfit.parsers.text.ReportParser;
 import dev.kernelfit.parsers.text.Sighting;
+import dev.kernelfit.parsers.text.ToolRun;
+import dev.kernelfit.parsers.text.ToolRuns;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -50,7 +50,7 @@ public final class SmiCsvParser implements ReportParser {
   private static final Pattern PROSE = Pattern.compile(" [a-z]+ [a-z]");
 
   @Override
-  public List<Listing> parse(Paste paste) {
+  public List<ToolRun> parse(Paste paste) {
     // A single column has no separator, but then no other tool's punctuation either, or a header.
     if (SEPARATORS.matchesNoneOf(paste.lines())
         && paste.contains("|", ": ")
@@ -62,7 +62,7 @@ public final class SmiCsvParser implements ReportParser {
   }
 
   private static final class Reader {
-    private final Listings runs = new Listings(FORMAT, Vendor.NVIDIA);
+    private final ToolRuns runs = new ToolRuns(FORMAT, Vendor.NVIDIA);
     private final Map<String, Optional<GpuIdentity>> identities = new HashMap<>();
     private List<String> header = List.of();
     private boolean inTable;
@@ -72,9 +72,9 @@ public final class SmiCsvParser implements ReportParser {
     /** The GPU's row just above, which a row that is cut short resembles. */
     private List<String> rowAbove = List.of();
 
-    private final Listings bareRuns = new Listings(FORMAT, Vendor.NVIDIA);
+    private final ToolRuns bareRuns = new ToolRuns(FORMAT, Vendor.NVIDIA);
 
-    List<Listing> read(Paste paste) {
+    List<ToolRun> read(Paste paste) {
       int position = 0;
       for (String line : Splitter.on('\n').split(paste.lines())) {
         Cancellation.stopIfInterrupted();
@@ -87,7 +87,7 @@ public final class SmiCsvParser implements ReportParser {
         position += line.length() + 1;
       }
       // A name or a number alone on a line is a report only if the text holds nothing else.
-      List<Listing> listings = new ArrayList<>(runs.finish());
+      List<ToolRun> listings = new ArrayList<>(runs.finish());
       if (onlyRows) {
         listings.addAll(bareRuns.finish());
       }
@@ -233,7 +233,7 @@ public final class SmiCsvParser implements ReportParser {
         return false;
       }
       rowAbove = cells;
-      Listing listing = add(runs, fields, SmiColumns.host(header, cells, null), position);
+      ToolRun listing = add(runs, fields, SmiColumns.host(header, cells, null), position);
       if (cutShort) {
         listing.warnings.add(FORMAT + ": a row is cut short");
       }
@@ -304,12 +304,12 @@ public final class SmiCsvParser implements ReportParser {
     }
 
     /** Each row names its driver, so rows that were gathered from several machines stay apart. */
-    private static Listing add(
-        Listings runs, Map<Field, String> fields, @Nullable String host, int position) {
-      Listing row = new Listing(FORMAT, position);
+    private static ToolRun add(
+        ToolRuns runs, Map<Field, String> fields, @Nullable String host, int position) {
+      ToolRun row = new ToolRun(FORMAT, position);
       Sighting gpu = new Sighting();
       SmiFields.record(fields, row, gpu);
-      Listing listing = runs.current(position);
+      ToolRun listing = runs.current(position);
       if (!listing.gpus.isEmpty()
           && (!Objects.equals(listing.driver, row.driver)
               || listing.os != row.os

@@ -4,11 +4,11 @@ import dev.kernelfit.core.Cause;
 import dev.kernelfit.core.Machine;
 import dev.kernelfit.core.Vendor;
 import dev.kernelfit.parsers.text.Hit;
-import dev.kernelfit.parsers.text.Listing;
-import dev.kernelfit.parsers.text.Listings;
 import dev.kernelfit.parsers.text.Paste;
 import dev.kernelfit.parsers.text.ReportParser;
 import dev.kernelfit.parsers.text.Scan;
+import dev.kernelfit.parsers.text.ToolRun;
+import dev.kernelfit.parsers.text.ToolRuns;
 import dev.kernelfit.parsers.text.Values;
 import java.util.List;
 import java.util.function.Consumer;
@@ -21,7 +21,7 @@ public final class SmiFailureParser implements ReportParser {
           "nvidia-smi could not reach one of the GPUs. Reset that GPU, or reboot the machine.");
 
   @Override
-  public List<Listing> parse(Paste paste) {
+  public List<ToolRun> parse(Paste paste) {
     if (!paste.contains(
         "NVML",
         "NVIDIA-SMI",
@@ -32,10 +32,10 @@ public final class SmiFailureParser implements ReportParser {
         "GPU requires reset")) {
       return List.of();
     }
-    Listings runs = new Listings("nvidia-smi", Vendor.NVIDIA);
+    ToolRuns runs = new ToolRuns("nvidia-smi", Vendor.NVIDIA);
     Consumer<Hit> notInstalled =
         hit -> {
-          Listing listing = runs.head(hit);
+          ToolRun listing = runs.head(hit);
           listing.isToolMissing = true;
           listing.fail(
               Cause.NO_DRIVER,
@@ -74,7 +74,7 @@ public final class SmiFailureParser implements ReportParser {
     return runs.finish();
   }
 
-  private static void readNvmlFailure(Listing listing, Hit hit) {
+  private static void readNvmlFailure(ToolRun listing, Hit hit) {
     if (hit.group(1).isEmpty()) {
       listing.fail(
           Cause.NO_DRIVER, "nvidia-smi could not reach NVIDIA's driver (" + hit.rest() + ").");

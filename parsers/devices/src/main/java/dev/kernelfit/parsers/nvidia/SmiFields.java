@@ -3,8 +3,8 @@ package dev.kernelfit.parsers.nvidia;
 import com.google.common.base.Ascii;
 import com.google.common.primitives.Ints;
 import dev.kernelfit.core.HostOs;
-import dev.kernelfit.parsers.text.Listing;
 import dev.kernelfit.parsers.text.Sighting;
+import dev.kernelfit.parsers.text.ToolRun;
 import dev.kernelfit.parsers.text.Values;
 import java.util.Map;
 import java.util.Objects;
@@ -36,7 +36,7 @@ final class SmiFields {
   private SmiFields() {}
 
   /** Records one GPU's fields, and those of its machine. Absent values are "N/A" or the like. */
-  static void record(Map<Field, String> fields, Listing listing, Sighting gpu) {
+  static void record(Map<Field, String> fields, ToolRun listing, Sighting gpu) {
     fields.forEach((field, value) -> record(field, value, listing, gpu));
     // WSL also says WDDM, but has a persistence mode, which Windows lacks.
     String persistence = fields.get(Field.PERSISTENCE);
@@ -49,7 +49,7 @@ final class SmiFields {
     }
   }
 
-  static void record(Field field, String value, Listing listing, Sighting gpu) {
+  static void record(Field field, String value, ToolRun listing, Sighting gpu) {
     if (value.isEmpty() || value.startsWith("[") || NO_VALUE.contains(value)) {
       return;
     }

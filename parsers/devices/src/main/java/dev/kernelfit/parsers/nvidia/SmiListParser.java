@@ -1,22 +1,22 @@
 package dev.kernelfit.parsers.nvidia;
 
 import dev.kernelfit.core.Vendor;
-import dev.kernelfit.parsers.text.Listing;
-import dev.kernelfit.parsers.text.Listings;
 import dev.kernelfit.parsers.text.Paste;
 import dev.kernelfit.parsers.text.ReportParser;
 import dev.kernelfit.parsers.text.Scan;
 import dev.kernelfit.parsers.text.Sighting;
+import dev.kernelfit.parsers.text.ToolRun;
+import dev.kernelfit.parsers.text.ToolRuns;
 import java.util.List;
 
 /** Reads {@code nvidia-smi -L}. */
 public final class SmiListParser implements ReportParser {
   @Override
-  public List<Listing> parse(Paste paste) {
+  public List<ToolRun> parse(Paste paste) {
     if (!paste.contains("(UUID", "(S/N")) {
       return List.of();
     }
-    Listings runs = new Listings("nvidia-smi -L", Vendor.NVIDIA);
+    ToolRuns runs = new ToolRuns("nvidia-smi -L", Vendor.NVIDIA);
     new Scan(paste)
         .on(
             "GPU ",

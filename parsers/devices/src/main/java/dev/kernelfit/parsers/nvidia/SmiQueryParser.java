@@ -4,12 +4,12 @@ import dev.kernelfit.core.Vendor;
 import dev.kernelfit.core.names.GpuCatalog;
 import dev.kernelfit.parsers.nvidia.SmiFields.Field;
 import dev.kernelfit.parsers.text.Hit;
-import dev.kernelfit.parsers.text.Listing;
-import dev.kernelfit.parsers.text.Listings;
 import dev.kernelfit.parsers.text.Paste;
 import dev.kernelfit.parsers.text.ReportParser;
 import dev.kernelfit.parsers.text.Scan;
 import dev.kernelfit.parsers.text.Sighting;
+import dev.kernelfit.parsers.text.ToolRun;
+import dev.kernelfit.parsers.text.ToolRuns;
 import dev.kernelfit.parsers.text.Values;
 import java.util.EnumMap;
 import java.util.List;
@@ -21,7 +21,7 @@ public final class SmiQueryParser implements ReportParser {
   private static final String WORD = " ?: ?(\\S{1,80})";
 
   @Override
-  public List<Listing> parse(Paste paste) {
+  public List<ToolRun> parse(Paste paste) {
     if (!paste.contains("NVSMI LOG", "Attached GPUs", "Driver Version : ", "Product Name :")) {
       return List.of();
     }
@@ -29,10 +29,10 @@ public final class SmiQueryParser implements ReportParser {
   }
 
   private static final class Reader {
-    private final Listings runs = new Listings("nvidia-smi -q", Vendor.NVIDIA);
+    private final ToolRuns runs = new ToolRuns("nvidia-smi -q", Vendor.NVIDIA);
     private final Map<Field, String> fields = new EnumMap<>(Field.class);
 
-    List<Listing> read(Paste paste) {
+    List<ToolRun> read(Paste paste) {
       Scan scan =
           new Scan(paste)
               .on("NVSMI LOG", "", hit -> runs.start(hit.position()))

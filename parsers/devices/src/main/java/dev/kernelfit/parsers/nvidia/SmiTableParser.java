@@ -4,12 +4,12 @@ import dev.kernelfit.core.HostOs;
 import dev.kernelfit.core.Vendor;
 import dev.kernelfit.core.names.GpuCatalog;
 import dev.kernelfit.parsers.text.Hit;
-import dev.kernelfit.parsers.text.Listing;
-import dev.kernelfit.parsers.text.Listings;
 import dev.kernelfit.parsers.text.Paste;
 import dev.kernelfit.parsers.text.ReportParser;
 import dev.kernelfit.parsers.text.Scan;
 import dev.kernelfit.parsers.text.Sighting;
+import dev.kernelfit.parsers.text.ToolRun;
+import dev.kernelfit.parsers.text.ToolRuns;
 import dev.kernelfit.parsers.text.Values;
 import java.util.List;
 
@@ -29,11 +29,11 @@ public final class SmiTableParser implements ReportParser {
           + "(?:[^|]{0,80}\\| ?\\| ?\\| ?(Enabled|Disabled)\\*? ?\\|)?";
 
   @Override
-  public List<Listing> parse(Paste paste) {
+  public List<ToolRun> parse(Paste paste) {
     if (!paste.contains("|", "NVIDIA-SMI")) {
       return List.of();
     }
-    Listings runs = new Listings("nvidia-smi", Vendor.NVIDIA);
+    ToolRuns runs = new ToolRuns("nvidia-smi", Vendor.NVIDIA);
     new Scan(paste)
         .on(
             "NVIDIA-SMI ",
@@ -51,14 +51,14 @@ public final class SmiTableParser implements ReportParser {
     return runs.finish();
   }
 
-  private static void readHeader(Listing listing, Hit hit) {
+  private static void readHeader(ToolRun listing, Hit hit) {
     listing.setDriver(hit.group(2));
     if (!hit.group(3).isEmpty()) {
       listing.setCuda(hit.group(3));
     }
   }
 
-  private static void readFirstLine(Listings runs, Hit hit) {
+  private static void readFirstLine(ToolRuns runs, Hit hit) {
     // A Jetson has no address, and people blank it out. Then the rest must tell this from any
     // table.
     if (hit.group(4).isEmpty()

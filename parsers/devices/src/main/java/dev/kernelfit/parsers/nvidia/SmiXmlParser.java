@@ -5,11 +5,11 @@ import dev.kernelfit.core.Machine;
 import dev.kernelfit.core.Vendor;
 import dev.kernelfit.core.tasks.Cancellation;
 import dev.kernelfit.parsers.nvidia.SmiFields.Field;
-import dev.kernelfit.parsers.text.Listing;
-import dev.kernelfit.parsers.text.Listings;
 import dev.kernelfit.parsers.text.Paste;
 import dev.kernelfit.parsers.text.ReportParser;
 import dev.kernelfit.parsers.text.Sighting;
+import dev.kernelfit.parsers.text.ToolRun;
+import dev.kernelfit.parsers.text.ToolRuns;
 import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -46,7 +46,7 @@ public final class SmiXmlParser implements ReportParser {
   private static final int DEEPEST_FIELD = 3;
 
   @Override
-  public List<Listing> parse(Paste paste) {
+  public List<ToolRun> parse(Paste paste) {
     String text = paste.flat();
     int start = text.indexOf(ROOT);
     if (start < 0 && !paste.contains("<gpu id=")) {
@@ -61,7 +61,7 @@ public final class SmiXmlParser implements ReportParser {
     XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
     factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
     factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
-    Listings runs = new Listings("nvidia-smi -q -x", Vendor.NVIDIA);
+    ToolRuns runs = new ToolRuns("nvidia-smi -q -x", Vendor.NVIDIA);
     while (start >= 0) {
       int next = text.indexOf(ROOT, start + 1);
       String document = addedRoot + text.substring(start, next < 0 ? text.length() : next);
@@ -71,7 +71,7 @@ public final class SmiXmlParser implements ReportParser {
     return runs.finish();
   }
 
-  private static void read(XMLInputFactory factory, String document, Listing listing) {
+  private static void read(XMLInputFactory factory, String document, ToolRun listing) {
     Map<Field, String> machine = new EnumMap<>(Field.class);
     List<Map<Field, String>> gpus = new ArrayList<>();
     try {
@@ -101,7 +101,7 @@ public final class SmiXmlParser implements ReportParser {
         String key = path.size() <= DEEPEST_FIELD ? String.join("/", path) : "";
         Field field = FIELDS.get(key);
         if (key.equals("gpu")) {
-          Listing.checkCount(gpus.size() + 1);
+          ToolRun.checkCount(gpus.size() + 1);
           gpus.add(new EnumMap<>(Field.class));
         } else if (field != null) {
           Map<Field, String> fields = path.size() == 1 ? machine : gpus.get(gpus.size() - 1);

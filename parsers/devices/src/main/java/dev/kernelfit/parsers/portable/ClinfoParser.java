@@ -6,12 +6,12 @@ import dev.kernelfit.core.Cause;
 import dev.kernelfit.core.Vendor;
 import dev.kernelfit.core.names.GpuCatalog;
 import dev.kernelfit.parsers.text.Hit;
-import dev.kernelfit.parsers.text.Listing;
-import dev.kernelfit.parsers.text.Listings;
 import dev.kernelfit.parsers.text.Paste;
 import dev.kernelfit.parsers.text.ReportParser;
 import dev.kernelfit.parsers.text.Scan;
 import dev.kernelfit.parsers.text.Sighting;
+import dev.kernelfit.parsers.text.ToolRun;
+import dev.kernelfit.parsers.text.ToolRuns;
 import dev.kernelfit.parsers.text.Values;
 import java.util.HashSet;
 import java.util.List;
@@ -41,7 +41,7 @@ public final class ClinfoParser implements ReportParser {
   };
 
   @Override
-  public List<Listing> parse(Paste paste) {
+  public List<ToolRun> parse(Paste paste) {
     boolean present =
         paste.contains("Device Name ", "Number of platforms", "CL_DEVICE_TYPE_GPU", "-- Device #");
     return present ? new Reader().read(paste) : List.of();
@@ -50,14 +50,14 @@ public final class ClinfoParser implements ReportParser {
   private static final class Reader {
     private static final Pattern TARGET = Pattern.compile(Values.GFX);
 
-    private final Listings runs = new Listings("clinfo", null);
+    private final ToolRuns runs = new ToolRuns("clinfo", null);
     private final Set<Sighting> onSecondaryPlatforms = new HashSet<>();
     private final Set<Sighting> others = new HashSet<>();
     private boolean secondaryPlatform;
     private boolean inSummary;
     private boolean inAmdBlock;
 
-    List<Listing> read(Paste paste) {
+    List<ToolRun> read(Paste paste) {
       new Scan(paste)
           .field("Number of platforms", "(\\d{1,3})", this::readStart)
           .on("NULL platform behavior", "", hit -> inSummary = true)
@@ -100,13 +100,13 @@ public final class ClinfoParser implements ReportParser {
               "(Yes|No)",
               runs.set((gpu, hit) -> gpu.watchdog = Values.flag(hit.group(1))))
           .run();
-      List<Listing> listings = runs.finish();
+      List<ToolRun> listings = runs.finish();
       listings.forEach(listing -> keepGpusOnce(listing, paste));
-      return listings.stream().filter(Listing::isInformative).toList();
+      return listings.stream().filter(ToolRun::isInformative).toList();
     }
 
     private void readStart(Hit hit) {
-      Listing listing = runs.start(hit.position());
+      ToolRun listing = runs.start(hit.position());
       inSummary = false;
       if (hit.number(1) == 0) {
         listing.fail(Cause.NO_DRIVER, "clinfo found no OpenCL driver. A GPU may still be there.");
@@ -210,7 +210,7 @@ public final class ClinfoParser implements ReportParser {
     }
 
     /** Mesa and PoCL list the GPUs of a vendor's own platform again. */
-    private void keepGpusOnce(Listing listing, Paste paste) {
+    private void keepGpusOnce(ToolRun listing, Paste paste) {
       boolean hadDevices = !listing.gpus.isEmpty();
       listing.gpus.removeIf(others::contains);
       Set<Vendor> listed = new HashSet<>();

@@ -6,12 +6,12 @@ import dev.kernelfit.core.HostOs;
 import dev.kernelfit.core.RocmVersion;
 import dev.kernelfit.core.Vendor;
 import dev.kernelfit.parsers.text.Hit;
-import dev.kernelfit.parsers.text.Listing;
-import dev.kernelfit.parsers.text.Listings;
 import dev.kernelfit.parsers.text.Paste;
 import dev.kernelfit.parsers.text.ReportParser;
 import dev.kernelfit.parsers.text.Scan;
 import dev.kernelfit.parsers.text.Sighting;
+import dev.kernelfit.parsers.text.ToolRun;
+import dev.kernelfit.parsers.text.ToolRuns;
 import dev.kernelfit.parsers.text.Values;
 import java.util.List;
 
@@ -23,16 +23,16 @@ public final class CollectEnvParser implements ReportParser {
   };
 
   @Override
-  public List<Listing> parse(Paste paste) {
+  public List<ToolRun> parse(Paste paste) {
     return paste.contains(MODELS) ? new Reader().read(paste) : List.of();
   }
 
   private static final class Reader {
-    private final Listings runs = new Listings("collect_env", null);
+    private final ToolRuns runs = new ToolRuns("collect_env", null);
     private boolean inModels;
     private boolean hadModels;
 
-    List<Listing> read(Paste paste) {
+    List<ToolRun> read(Paste paste) {
       new Scan(paste)
           .on("PyTorch version", " ?:", this::above)
           .on("OS", " ?: ?(Microsoft Windows|macOS|Mac OSX|[A-Z])", this::readSystem)
@@ -59,7 +59,7 @@ public final class CollectEnvParser implements ReportParser {
     }
 
     /** Returns the run that a line above the GPUs belongs to. */
-    private Listing above(Hit hit) {
+    private ToolRun above(Hit hit) {
       if (hadModels) {
         runs.start(hit.position());
         hadModels = false;
@@ -70,7 +70,7 @@ public final class CollectEnvParser implements ReportParser {
 
     private void readSystem(Hit hit) {
       String name = hit.group(1) + hit.rest("GCC version", "Python version");
-      Listing listing = above(hit);
+      ToolRun listing = above(hit);
       if (name.startsWith("Microsoft Windows")) {
         listing.os = HostOs.WINDOWS;
       } else if (name.startsWith("mac") || name.startsWith("Mac")) {
@@ -85,13 +85,13 @@ public final class CollectEnvParser implements ReportParser {
     }
 
     private void readPlatform(Hit hit) {
-      Listing listing = above(hit);
+      ToolRun listing = above(hit);
       listing.os = HostOs.valueOf(Ascii.toUpperCase(hit.group(1)));
       listing.cpu = hit.group(2).isEmpty() ? listing.cpu : Values.cpu(hit.group(2));
     }
 
     private void readModels(Hit hit) {
-      Listing listing = above(hit);
+      ToolRun listing = above(hit);
       inModels = true;
       hadModels = true;
       // With ROCm, or without nvidia-smi, the first GPU's name stands here alone.
@@ -127,7 +127,7 @@ public final class CollectEnvParser implements ReportParser {
     }
 
     private void readAppleChip(Hit hit) {
-      Listing listing = runs.current(hit);
+      ToolRun listing = runs.current(hit);
       if (listing.gpus.isEmpty()) {
         listing.cause = null;
         listing.explanation = null;

@@ -4,19 +4,19 @@ import dev.kernelfit.core.HostOs;
 import dev.kernelfit.core.Vendor;
 import dev.kernelfit.core.names.GpuCatalog;
 import dev.kernelfit.parsers.text.Hit;
-import dev.kernelfit.parsers.text.Listing;
-import dev.kernelfit.parsers.text.Listings;
 import dev.kernelfit.parsers.text.Paste;
 import dev.kernelfit.parsers.text.ReportParser;
 import dev.kernelfit.parsers.text.Scan;
 import dev.kernelfit.parsers.text.Sighting;
+import dev.kernelfit.parsers.text.ToolRun;
+import dev.kernelfit.parsers.text.ToolRuns;
 import dev.kernelfit.parsers.text.Values;
 import java.util.List;
 
 /** Reads the device lines that llama.cpp, and all else built on ggml, logs at start. */
 public final class LlamaCppParser implements ReportParser {
   @Override
-  public List<Listing> parse(Paste paste) {
+  public List<ToolRun> parse(Paste paste) {
     if (!paste.contains("compute capability", ", gfx", "ggml")) {
       return List.of();
     }
@@ -24,11 +24,11 @@ public final class LlamaCppParser implements ReportParser {
   }
 
   private static final class Reader {
-    private final Listings runs = new Listings("llama.cpp", null);
-    private final Listings vulkanRuns = new Listings("llama.cpp with Vulkan", null);
+    private final ToolRuns runs = new ToolRuns("llama.cpp", null);
+    private final ToolRuns vulkanRuns = new ToolRuns("llama.cpp with Vulkan", null);
     private String backend = "CUDA";
 
-    List<Listing> read(Paste paste) {
+    List<ToolRun> read(Paste paste) {
       new Scan(paste)
           .on("found ", "(\\d{1,4}) (CUDA|ROCm|MUSA) devices", this::readCount)
           .on(
@@ -48,7 +48,7 @@ public final class LlamaCppParser implements ReportParser {
               "\\w{0,20}: GPU name: (?:MTL\\d \\()?(Apple \\w{1,4}(?: Pro| Max| Ultra)?)",
               this::readMetal)
           .run();
-      List<Listing> listings = runs.finish();
+      List<ToolRun> listings = runs.finish();
       // Vulkan lists the same GPUs again, in another order and with less to say.
       return listings.isEmpty() ? vulkanRuns.finish() : listings;
     }

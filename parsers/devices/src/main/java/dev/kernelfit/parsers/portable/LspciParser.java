@@ -2,12 +2,12 @@ package dev.kernelfit.parsers.portable;
 
 import dev.kernelfit.core.Vendor;
 import dev.kernelfit.parsers.text.Hit;
-import dev.kernelfit.parsers.text.Listing;
-import dev.kernelfit.parsers.text.Listings;
 import dev.kernelfit.parsers.text.Paste;
 import dev.kernelfit.parsers.text.ReportParser;
 import dev.kernelfit.parsers.text.Scan;
 import dev.kernelfit.parsers.text.Sighting;
+import dev.kernelfit.parsers.text.ToolRun;
+import dev.kernelfit.parsers.text.ToolRuns;
 import dev.kernelfit.parsers.text.Values;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -36,18 +36,18 @@ public final class LspciParser implements ReportParser {
       Pattern.compile(" ?\\[\\p{XDigit}{4}:(\\p{XDigit}{4})]|(?<=^Device )(\\p{XDigit}{4})\\b");
 
   @Override
-  public List<Listing> parse(Paste paste) {
+  public List<ToolRun> parse(Paste paste) {
     if (!paste.contains(" controller", "Processing accelerators")) {
       return List.of();
     }
-    Listings runs = new Listings("lspci", null);
+    ToolRuns runs = new ToolRuns("lspci", null);
     Scan scan = new Scan(paste);
     CLASSES.forEach(label -> scan.on(label, MAKER, hit -> read(runs, hit)));
     scan.run();
     return runs.finish();
   }
 
-  private static void read(Listings runs, Hit hit) {
+  private static void read(ToolRuns runs, Hit hit) {
     Vendor vendor = GpuWords.vendor(hit.group(1)).orElse(Vendor.OTHER);
     // Of the accelerators only AMD's Instinct are GPUs. NPUs are from "[AMD]" or Intel.
     if (!hit.group(2).isEmpty()

@@ -2,12 +2,12 @@ package dev.kernelfit.parsers.portable;
 
 import dev.kernelfit.core.Vendor;
 import dev.kernelfit.parsers.text.Hit;
-import dev.kernelfit.parsers.text.Listing;
-import dev.kernelfit.parsers.text.Listings;
 import dev.kernelfit.parsers.text.Paste;
 import dev.kernelfit.parsers.text.ReportParser;
 import dev.kernelfit.parsers.text.Scan;
 import dev.kernelfit.parsers.text.Sighting;
+import dev.kernelfit.parsers.text.ToolRun;
+import dev.kernelfit.parsers.text.ToolRuns;
 import dev.kernelfit.parsers.text.Values;
 import java.util.List;
 
@@ -30,11 +30,11 @@ public final class OllamaParser implements ReportParser {
           + "(?: (?:driver=\\S{1,9} name|name=\\w{1,9} description)=\"([^\"]{1,100})\")?";
 
   @Override
-  public List<Listing> parse(Paste paste) {
+  public List<ToolRun> parse(Paste paste) {
     if (!paste.contains(LABEL)) {
       return List.of();
     }
-    Listings runs = new Listings("Ollama", null);
+    ToolRuns runs = new ToolRuns("Ollama", null);
     new Scan(paste)
         .on("Listening on ", "", hit -> runs.head(hit))
         .on(LABEL, CUDA, hit -> readCuda(runs, hit))
@@ -43,7 +43,7 @@ public final class OllamaParser implements ReportParser {
     return runs.finish();
   }
 
-  private static void readCuda(Listings runs, Hit hit) {
+  private static void readCuda(ToolRuns runs, Hit hit) {
     add(runs, hit, hit.group(4), Vendor.NVIDIA);
     // Its "driver" is the CUDA version of the driver, or 0.0 where it could not ask.
     String cuda = hit.group(3) + hit.group(5);
@@ -52,7 +52,7 @@ public final class OllamaParser implements ReportParser {
     }
   }
 
-  private static void add(Listings runs, Hit hit, String name, Vendor vendor) {
+  private static void add(ToolRuns runs, Hit hit, String name, Vendor vendor) {
     String uuid = hit.group(1).startsWith("GPU-") ? hit.group(1) : null;
     // Lines picked with grep have nothing between two starts of the server.
     List<Sighting> listed = runs.current(hit).gpus;

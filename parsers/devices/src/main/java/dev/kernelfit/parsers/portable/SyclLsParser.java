@@ -3,12 +3,12 @@ package dev.kernelfit.parsers.portable;
 import dev.kernelfit.core.Vendor;
 import dev.kernelfit.core.names.GpuCatalog;
 import dev.kernelfit.parsers.text.Hit;
-import dev.kernelfit.parsers.text.Listing;
-import dev.kernelfit.parsers.text.Listings;
 import dev.kernelfit.parsers.text.Paste;
 import dev.kernelfit.parsers.text.ReportParser;
 import dev.kernelfit.parsers.text.Scan;
 import dev.kernelfit.parsers.text.Sighting;
+import dev.kernelfit.parsers.text.ToolRun;
+import dev.kernelfit.parsers.text.ToolRuns;
 import dev.kernelfit.parsers.text.Values;
 import java.util.HashSet;
 import java.util.List;
@@ -32,11 +32,11 @@ public final class SyclLsParser implements ReportParser {
       Pattern.compile("(.+?)(?: OpenCL .*| (\\d[\\d.]*\\.\\d+)| " + Values.GFX + ")?");
 
   @Override
-  public List<Listing> parse(Paste paste) {
+  public List<ToolRun> parse(Paste paste) {
     if (!paste.contains(":gpu")) {
       return List.of();
     }
-    Listings runs = new Listings("sycl-ls", null);
+    ToolRuns runs = new ToolRuns("sycl-ls", null);
     Set<String> idsOfRun = new HashSet<>();
     Set<Sighting> viaOpenCl = new HashSet<>();
     new Scan(paste)
@@ -56,8 +56,8 @@ public final class SyclLsParser implements ReportParser {
               }
             })
         .run();
-    List<Listing> listings = runs.finish();
-    for (Listing listing : listings) {
+    List<ToolRun> listings = runs.finish();
+    for (ToolRun listing : listings) {
       // OpenCL lists again what the vendor's own backend has.
       Set<@Nullable Vendor> own = new HashSet<>();
       listing.gpus.stream()
@@ -69,7 +69,7 @@ public final class SyclLsParser implements ReportParser {
     return listings;
   }
 
-  private static void read(Hit hit, Sighting gpu, Listing listing) {
+  private static void read(Hit hit, Sighting gpu, ToolRun listing) {
     Matcher device = VERSIONED.matcher(hit.group(4));
     gpu.name = device.matches() ? device.group(1) : hit.group(4);
     gpu.vendor = GpuCatalog.vendorOf(gpu.name).orElse(null);

@@ -1,12 +1,12 @@
 package dev.kernelfit.parsers.portable;
 
 import dev.kernelfit.parsers.text.Hit;
-import dev.kernelfit.parsers.text.Listing;
-import dev.kernelfit.parsers.text.Listings;
 import dev.kernelfit.parsers.text.Paste;
 import dev.kernelfit.parsers.text.ReportParser;
 import dev.kernelfit.parsers.text.Scan;
 import dev.kernelfit.parsers.text.Sighting;
+import dev.kernelfit.parsers.text.ToolRun;
+import dev.kernelfit.parsers.text.ToolRuns;
 import dev.kernelfit.parsers.text.Values;
 import java.util.HashMap;
 import java.util.List;
@@ -17,7 +17,7 @@ public final class TensorFlowParser implements ReportParser {
   private static final String NAME = "([^,:]{1,100}?)";
 
   @Override
-  public List<Listing> parse(Paste paste) {
+  public List<ToolRun> parse(Paste paste) {
     if (!paste.contains("pci bus id", "with properties", "StreamExecutor")) {
       return List.of();
     }
@@ -25,10 +25,10 @@ public final class TensorFlowParser implements ReportParser {
   }
 
   private static final class Reader {
-    private final Listings runs = new Listings("TensorFlow", null);
+    private final ToolRuns runs = new ToolRuns("TensorFlow", null);
     private final Map<Integer, Sighting> byIndex = new HashMap<>();
 
-    List<Listing> read(Paste paste) {
+    List<ToolRun> read(Paste paste) {
       new Scan(paste)
           .on(
               "device: ",

@@ -20,7 +20,7 @@ import dev.kernelfit.parsers.flags.engine.ParsedSettings;
 import dev.kernelfit.parsers.flags.files.ProgramFile;
 import dev.kernelfit.parsers.flags.files.ScriptFile;
 import dev.kernelfit.parsers.flags.script.Script;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.flags.source.Regions;
 import dev.kernelfit.parsers.flags.source.Span;
 import dev.kernelfit.parsers.text.TextFiles;
@@ -99,7 +99,7 @@ public record BuildReader(FlagReader flags, Map<String, String> definitions) {
   private static List<Span> deciding(ParsedSettings settings) {
     List<Span> problems =
         settings.problems().stream()
-            .filter(settings.hasErrors() ? Problem::isError : Problem::isUndecided)
+            .filter(settings.hasErrors() ? FlagProblem::isError : FlagProblem::isUndecided)
             .map(problem -> problem.word().span())
             .toList();
     return problems.isEmpty() ? settings.spans() : problems;
@@ -120,7 +120,7 @@ public record BuildReader(FlagReader flags, Map<String, String> definitions) {
     boolean isFile =
         start.lines().filter(line -> !line.stripTrailing().matches(".*[\\\\^`]|\\s*-.*|")).count()
             > 1;
-    String name = isFile ? "the build settings" : Problem.oneLine(start, MAX_NAME_CHARS);
+    String name = isFile ? "the build settings" : FlagProblem.oneLine(start, MAX_NAME_CHARS);
     BuildText content = new BuildText(Optional.empty(), name, text, flags.toolkit(), definitions);
     return FlagReader.refusalOf(text, name)
         .or(

@@ -10,7 +10,7 @@ import dev.kernelfit.parsers.flags.command.OptionsFileExpander;
 import dev.kernelfit.parsers.flags.command.OptionsFiles;
 import dev.kernelfit.parsers.flags.engine.ParsedSettings;
 import dev.kernelfit.parsers.flags.script.Script;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.flags.source.Word;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -173,7 +173,7 @@ public final class CommandReader {
   private static Optional<String> signOfGpuCode(String words, String ending) {
     Matcher option = GPU_OPTION.matcher(words);
     if (option.find()) {
-      return Optional.of(Problem.quote(option.group()));
+      return Optional.of(FlagProblem.quote(option.group()));
     }
     return Optional.of("The ending " + ending)
         .filter(

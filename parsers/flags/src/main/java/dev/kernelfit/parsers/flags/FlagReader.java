@@ -17,7 +17,7 @@ import dev.kernelfit.parsers.flags.finder.ArgumentBudget;
 import dev.kernelfit.parsers.flags.finder.StepFinder;
 import dev.kernelfit.parsers.flags.script.Lexer;
 import dev.kernelfit.parsers.flags.script.Script;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.flags.source.Word;
 import java.util.ArrayList;
 import java.util.List;
@@ -76,7 +76,7 @@ public record FlagReader(Optional<Toolkit> toolkit, OptionsFiles files) {
     }
     Optional<CompileStep> any = builds.stream().flatMap(List::stream).findFirst();
     if (!script.isComplete() && any.isPresent()) {
-      Problem warning = Problem.undecided(any.get().subject(), TOO_MANY_CONDITIONS);
+      FlagProblem warning = FlagProblem.undecided(any.get().subject(), TOO_MANY_CONDITIONS);
       return ParsedSettings.undecided(
           text, name, any.get().tool(), List.of(warning), TOO_MANY_CONDITIONS);
     }
@@ -89,7 +89,7 @@ public record FlagReader(Optional<Toolkit> toolkit, OptionsFiles files) {
       List<StepFinder> finders,
       List<List<CompileStep>> builds,
       MentionedVersions versions) {
-    List<Problem> unread =
+    List<FlagProblem> unread =
         finders.stream().flatMap(finder -> finder.unreadFiles().stream()).toList();
     if (!unread.isEmpty()) {
       String tool =
@@ -114,7 +114,7 @@ public record FlagReader(Optional<Toolkit> toolkit, OptionsFiles files) {
   }
 
   private static ParsedSettings refusal(String text, String name, String why) {
-    Problem problem = Problem.error(Word.of(text, 0, 0), "the text is refused: " + why);
+    FlagProblem problem = FlagProblem.error(Word.of(text, 0, 0), "the text is refused: " + why);
     return new ParsedSettings(text, name, List.of(), List.of(problem));
   }
 

@@ -11,7 +11,7 @@ import dev.kernelfit.core.Target;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.parsers.flags.engine.ParsedSettings;
 import dev.kernelfit.parsers.flags.source.Edit;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -168,7 +168,7 @@ class BuildReaderTest {
     ParsedSettings settings = parse(name, text(row));
 
     assertThat(settings.isDecided()).isFalse();
-    assertThat(settings.problems()).isNotEmpty().allMatch(Problem::isUndecided);
+    assertThat(settings.problems()).isNotEmpty().allMatch(FlagProblem::isUndecided);
     assertThat(settings.binary().containers()).isEmpty();
     assertThat(settings.binary().doubt().orElseThrow()).contains("line " + line + ",", "Run ");
   }
@@ -183,7 +183,7 @@ class BuildReaderTest {
       })
   void movesASettingThatHasNoEffect(String row) {
     String text = text(row);
-    Problem warning = parse("CMakeLists.txt", text).problems().get(0);
+    FlagProblem warning = parse("CMakeLists.txt", text).problems().get(0);
     ParsedSettings moved = parse("CMakeLists.txt", Edit.apply(text, warning.edits(text)));
 
     assertThat(warning.message()).contains("has no effect");

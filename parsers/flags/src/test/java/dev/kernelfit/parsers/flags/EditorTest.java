@@ -13,7 +13,7 @@ import dev.kernelfit.core.Fix;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.parsers.flags.engine.ParsedSettings;
 import dev.kernelfit.parsers.flags.source.Edit;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -58,7 +58,7 @@ class EditorTest {
           """)
   void pointsAtAMistypedValue(String text, String wrong, String meant) {
     ParsedSettings settings = parse(text);
-    Problem finding = settings.problems().get(0);
+    FlagProblem finding = settings.problems().get(0);
 
     assertThat(finding.isError()).isTrue();
     assertThat(at(text, finding.word().span())).isEqualTo(wrong);
@@ -81,7 +81,7 @@ class EditorTest {
   @Test
   void warnsOfAnArchThatALaterOneReplaces() {
     String text = "nvcc -arch=sm_80 -arch=sm_86";
-    Problem finding = parse(text).problems().get(0);
+    FlagProblem finding = parse(text).problems().get(0);
 
     assertThat(finding.isError()).isFalse();
     assertThat(at(text, finding.word().span())).isEqualTo("sm_80");

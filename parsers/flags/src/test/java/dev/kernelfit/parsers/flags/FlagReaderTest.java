@@ -14,7 +14,7 @@ import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.parsers.flags.engine.ParsedSettings;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -144,7 +144,9 @@ class FlagReaderTest {
 
     assertThat(binary.containers()).isEmpty();
     assertThat(binary.possibilities()).isEmpty();
-    assertThat(parse(text).problems()).map(Problem::message).contains(binary.doubt().orElseThrow());
+    assertThat(parse(text).problems())
+        .map(FlagProblem::message)
+        .contains(binary.doubt().orElseThrow());
   }
 
   @ParameterizedTest

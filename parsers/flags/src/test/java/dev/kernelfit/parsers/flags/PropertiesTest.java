@@ -22,7 +22,7 @@ import dev.kernelfit.core.Target;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.parsers.flags.engine.ParsedSettings;
 import dev.kernelfit.parsers.flags.source.Edit;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.flags.spelling.Spelling;
 import java.util.ArrayList;
 import java.util.List;
@@ -141,7 +141,7 @@ class PropertiesTest {
         .allMatch(finding -> finding.message().lines().count() == 1);
     assertThat(settings.spans()).allMatch(range -> range.end() <= text.length());
     if (settings.hasBinary()) {
-      assertThat(settings.problems()).noneMatch(Problem::isError);
+      assertThat(settings.problems()).noneMatch(FlagProblem::isError);
       List<Edit> edits = edits(settings, new Fix.AddTarget(Target.parse("sm_86")));
       assertThat(parse(Edit.apply(text, edits)).hasBinary()).isTrue();
     } else {

@@ -73,7 +73,7 @@ final class HostParts {
       if (isLabelled(line, label)) {
         StringBuilder lines = hosts.computeIfAbsent(label.group(1), host -> new StringBuilder());
         lines.append(line, label.end(), line.length()).append('\n');
-        Listing.checkCount(hosts.size());
+        ToolRun.checkCount(hosts.size());
         balance++;
       } else if (!line.contains("$ ") && !line.endsWith("$")) {
         balance--;
@@ -122,7 +122,7 @@ final class HostParts {
           end--;
         }
         parts.add(new Part(host, text.substring(start, end)));
-        Listing.checkCount(parts.size());
+        ToolRun.checkCount(parts.size());
         start = end;
       }
       host = Optional.of(next);

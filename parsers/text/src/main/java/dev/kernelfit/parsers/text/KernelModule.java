@@ -14,7 +14,7 @@ public final class KernelModule {
   private KernelModule() {}
 
   /** Records the driver and the host of a match. */
-  public static void read(Hit hit, Listing listing) {
+  public static void read(Hit hit, ToolRun listing) {
     listing.setDriver(hit.group(3));
     listing.os = HostOs.LINUX;
     listing.cpu = Values.cpu(hit.group(1) + hit.group(2));

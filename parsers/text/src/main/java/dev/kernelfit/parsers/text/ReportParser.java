@@ -8,5 +8,5 @@ public interface ReportParser {
    * Returns a listing for each run of the tool, in order, and none if the text holds no such
    * output. Takes time in proportion to the text, whatever that is.
    */
-  List<Listing> parse(Paste paste);
+  List<ToolRun> parse(Paste paste);
 }

@@ -53,7 +53,7 @@ public final class Values {
   }
 
   /** Returns a value, or notes in the listing why it is impossible. */
-  public static <T> @Nullable T orWarn(Listing listing, Supplier<T> parse) {
+  public static <T> @Nullable T orWarn(ToolRun listing, Supplier<T> parse) {
     try {
       return parse.get();
     } catch (InvalidInputException e) {

@@ -6,10 +6,10 @@ import dev.kernelfit.core.Cause;
 import dev.kernelfit.core.Machine;
 import dev.kernelfit.core.Vendor;
 import dev.kernelfit.core.tasks.Cancellation;
-import dev.kernelfit.parsers.text.Listing;
 import dev.kernelfit.parsers.text.Paste;
 import dev.kernelfit.parsers.text.ReportParser;
 import dev.kernelfit.parsers.text.Sighting;
+import dev.kernelfit.parsers.text.ToolRun;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,12 +28,12 @@ public final class DcgmExporterParser implements ReportParser {
       Machine.Failure.of(Cause.UNKNOWN_DEVICE, FORMAT + ": a sample is cut short or damaged.");
 
   @Override
-  public List<Listing> parse(Paste paste) {
+  public List<ToolRun> parse(Paste paste) {
     if (!paste.contains("DCGM_", "dcgm_")
         || !paste.contains("UUID=\"", "uuid=\"", "modelName=\"")) {
       return List.of();
     }
-    Map<String, Listing> hosts = new LinkedHashMap<>();
+    Map<String, ToolRun> hosts = new LinkedHashMap<>();
     Map<String, Sighting> gpus = new HashMap<>();
     boolean isCut = false;
     for (String sample : Splitter.on(SAMPLE).split(paste.flat() + " ")) {
@@ -49,12 +49,12 @@ public final class DcgmExporterParser implements ReportParser {
       } else if (labels.containsKey("modelName") || (uuid != null && labels.containsKey("gpu"))) {
         // Prometheus adds the node. The exporter's own host name may be that of its pod.
         String host = first(labels, "node", "kubernetes_node", "Hostname", "hostname", "instance");
-        Listing listing = hosts.computeIfAbsent(String.valueOf(host), it -> new Listing(FORMAT, 0));
+        ToolRun listing = hosts.computeIfAbsent(String.valueOf(host), it -> new ToolRun(FORMAT, 0));
         listing.host = host;
         String key = host + " " + (uuid != null ? uuid : labels.get("gpu"));
         describe(gpus.computeIfAbsent(key, it -> listing.add(Vendor.NVIDIA)), labels);
         listing.setDriver(labels.getOrDefault("DCGM_FI_DRIVER_VERSION", ""));
-        Listing.checkCount(gpus.size());
+        ToolRun.checkCount(gpus.size());
       }
     }
     if (isCut) {

@@ -4,11 +4,11 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.kernelfit.core.Cause;
 import dev.kernelfit.core.Vendor;
-import dev.kernelfit.parsers.text.Listing;
-import dev.kernelfit.parsers.text.Listings;
 import dev.kernelfit.parsers.text.Paste;
 import dev.kernelfit.parsers.text.ReportParser;
 import dev.kernelfit.parsers.text.Scan;
+import dev.kernelfit.parsers.text.ToolRun;
+import dev.kernelfit.parsers.text.ToolRuns;
 import dev.kernelfit.parsers.text.Values;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,8 +18,8 @@ public final class DcgmiParser implements ReportParser {
   private static final Splitter IDS = Splitter.on(CharMatcher.anyOf(", |")).omitEmptyStrings();
 
   @Override
-  public List<Listing> parse(Paste paste) {
-    List<Listing> listings = new ArrayList<>();
+  public List<ToolRun> parse(Paste paste) {
+    List<ToolRun> listings = new ArrayList<>();
     if (paste.contains("| Device Information", "| Device UUID: GPU-")) {
       listings.addAll(discovery(paste));
     }
@@ -29,8 +29,8 @@ public final class DcgmiParser implements ReportParser {
     return listings;
   }
 
-  private static List<Listing> discovery(Paste paste) {
-    Listings runs = new Listings("dcgmi discovery", Vendor.NVIDIA);
+  private static List<ToolRun> discovery(Paste paste) {
+    ToolRuns runs = new ToolRuns("dcgmi discovery", Vendor.NVIDIA);
     new Scan(paste)
         .on(
             " GPU",
@@ -56,8 +56,8 @@ public final class DcgmiParser implements ReportParser {
     return runs.finish();
   }
 
-  private static List<Listing> diagnostic(Paste paste) {
-    Listings runs = new Listings("dcgmi diag", Vendor.NVIDIA);
+  private static List<ToolRun> diagnostic(Paste paste) {
+    ToolRuns runs = new ToolRuns("dcgmi diag", Vendor.NVIDIA);
     new Scan(paste)
         .on(
             "Driver Version Detected | ",

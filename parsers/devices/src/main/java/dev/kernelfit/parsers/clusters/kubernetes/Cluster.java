@@ -1,8 +1,8 @@
 package dev.kernelfit.parsers.clusters.kubernetes;
 
 import dev.kernelfit.core.Vendor;
-import dev.kernelfit.parsers.text.Listing;
 import dev.kernelfit.parsers.text.Sighting;
+import dev.kernelfit.parsers.text.ToolRun;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 final class Cluster {
   static final String FORMAT = "Kubernetes";
 
-  private final List<Listing> nodes = new ArrayList<>();
-  private final Map<String, Listing> slices = new LinkedHashMap<>();
+  private final List<ToolRun> nodes = new ArrayList<>();
+  private final Map<String, ToolRun> slices = new LinkedHashMap<>();
   private int gpus;
 
   boolean isEmpty() {
@@ -25,8 +25,8 @@ final class Cluster {
   }
 
   /** Adds a node, its metadata, its labels or a slice. Other kinds of object are ignored. */
-  void add(Fields object) {
-    Fields spec = object.at("spec");
+  void add(ApiObject object) {
+    ApiObject spec = object.at("spec");
     String kind = object.text("kind");
     if (kind.equals("ResourceSlice") || !spec.list("devices").isEmpty()) {
       String node = spec.text("nodeName");
@@ -36,8 +36,8 @@ final class Cluster {
           spec.list("devices").stream().map(SliceDevices::attributesOf).toList());
     } else if (kind.equalsIgnoreCase("Node")
         || (kind.isEmpty() && !spec.json().has("containers"))) {
-      Fields metadata = object.json().has("metadata") ? object.at("metadata") : object;
-      Fields labels = metadata.json().has("labels") ? metadata.at("labels") : metadata;
+      ApiObject metadata = object.json().has("metadata") ? object.at("metadata") : object;
+      ApiObject labels = metadata.json().has("labels") ? metadata.at("labels") : metadata;
       Map<String, String> facts = new LinkedHashMap<>(object.at("status").at("capacity").texts());
       facts.put(NodeLabels.ARCH, object.at("status").at("nodeInfo").text("architecture"));
       facts.putAll(labels.texts());
@@ -50,37 +50,37 @@ final class Cluster {
 
   /** Adds a node, given its labels and capacities in one map. Its name may be empty. */
   void addNode(String name, Map<String, String> facts) {
-    Listing node = NodeLabels.read(name, facts);
+    ToolRun node = NodeLabels.read(name, facts);
     nodes.add(node);
     count(node.gpus.size());
-    Listing.checkCount(nodes.size());
+    ToolRun.checkCount(nodes.size());
   }
 
   void addSlice(String node, String driver, List<Map<String, String>> devices) {
-    Listing listing = slices.computeIfAbsent(node, Cluster::node);
+    ToolRun listing = slices.computeIfAbsent(node, Cluster::node);
     int before = listing.gpus.size();
     devices.forEach(attributes -> SliceDevices.add(listing, driver, attributes));
     count(listing.gpus.size() - before);
-    Listing.checkCount(slices.size());
+    ToolRun.checkCount(slices.size());
   }
 
   private void count(int more) {
     gpus += more;
     // A GPU may be seen twice, in a label and in a slice.
-    Listing.checkCount(gpus / 2);
+    ToolRun.checkCount(gpus / 2);
   }
 
-  static Listing node(String name) {
-    Listing listing = new Listing(FORMAT, 0);
+  static ToolRun node(String name) {
+    ToolRun listing = new ToolRun(FORMAT, 0);
     listing.host = name.isEmpty() ? null : name;
     listing.isNode = true;
     return listing;
   }
 
-  List<Listing> listings() {
-    Map<String, Listing> unmatched = new HashMap<>(slices);
-    for (Listing node : nodes) {
-      Listing slice = node.host == null ? null : unmatched.remove(node.host);
+  List<ToolRun> listings() {
+    Map<String, ToolRun> unmatched = new HashMap<>(slices);
+    for (ToolRun node : nodes) {
+      ToolRun slice = node.host == null ? null : unmatched.remove(node.host);
       if (slice != null) {
         Set<@Nullable Vendor> vendors =
             slice.gpus.stream().map((Sighting gpu) -> gpu.vendor).collect(Collectors.toSet());
@@ -91,7 +91,7 @@ final class Cluster {
         node.warnings.addAll(slice.warnings);
       }
     }
-    List<Listing> all = new ArrayList<>(nodes);
+    List<ToolRun> all = new ArrayList<>(nodes);
     slices.forEach(
         (name, slice) -> {
           if (unmatched.containsKey(name)) {

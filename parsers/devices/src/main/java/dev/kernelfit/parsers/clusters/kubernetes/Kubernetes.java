@@ -1,6 +1,6 @@
 package dev.kernelfit.parsers.clusters.kubernetes;
 
-import dev.kernelfit.parsers.text.Listing;
+import dev.kernelfit.parsers.text.ToolRun;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.List;
@@ -14,7 +14,7 @@ public final class Kubernetes {
   public record Damage(int line, String reason) {}
 
   /** A listing for each node with GPUs. A text that lists no node has neither, nor damage. */
-  public record Result(List<Listing> listings, Optional<Damage> damage) {}
+  public record Result(List<ToolRun> listings, Optional<Damage> damage) {}
 
   private static final Pattern KIND =
       Pattern.compile("kind\"?: ?\"?(?:Node|ResourceSlice)(?:List)?\\b");
@@ -61,9 +61,7 @@ public final class Kubernetes {
       Reader lines = new PastedLines(text, document.start());
       ObjectTrees trees = new ObjectTrees(cluster);
       damage =
-          document.group(1) != null
-              ? Documents.readJson(lines, trees)
-              : Documents.readYaml(lines, trees);
+          document.group(1) != null ? Tokens.readJson(lines, trees) : Tokens.readYaml(lines, trees);
     } else {
       new Descriptions(cluster).read(new PastedLines(text, 0));
     }

@@ -7,8 +7,8 @@ import dev.kernelfit.core.Vendor;
 import dev.kernelfit.core.names.CloudInstance;
 import dev.kernelfit.core.names.GpuCatalog;
 import dev.kernelfit.core.names.GpuIdentity;
-import dev.kernelfit.parsers.text.Listing;
 import dev.kernelfit.parsers.text.Sighting;
+import dev.kernelfit.parsers.text.ToolRun;
 import dev.kernelfit.parsers.text.Values;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,7 +51,7 @@ final class NodeLabels {
   private static final Pattern SUFFIXES = Pattern.compile("-MIG-.*|-SHARED$");
 
   private final Map<String, String> facts;
-  private final Listing node;
+  private final ToolRun node;
 
   private NodeLabels(String name, Map<String, String> facts) {
     this.facts = facts;
@@ -70,11 +70,11 @@ final class NodeLabels {
         || (CLOUD_VENDORS.contains(key) && key.contains("/"));
   }
 
-  static Listing read(String name, Map<String, String> facts) {
+  static ToolRun read(String name, Map<String, String> facts) {
     return new NodeLabels(name, facts).read();
   }
 
-  private Listing read() {
+  private ToolRun read() {
     Optional<CloudInstance> instance =
         CloudInstance.find(
             get("node.kubernetes.io/instance-type", "beta.kubernetes.io/instance-type"));

@@ -121,7 +121,7 @@ final class ObjectTrees {
 
   private void handOn(JsonObject object) {
     values = 0;
-    Fields fields = new Fields(object);
+    ApiObject fields = new ApiObject(object);
     if (!object.has("items")) {
       itemsAreFromServer |= !fields.at("metadata").text("uid").isEmpty();
       cluster.add(fields);

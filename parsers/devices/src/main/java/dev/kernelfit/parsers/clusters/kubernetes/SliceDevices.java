@@ -2,8 +2,8 @@ package dev.kernelfit.parsers.clusters.kubernetes;
 
 import com.google.common.base.Ascii;
 import dev.kernelfit.core.Vendor;
-import dev.kernelfit.parsers.text.Listing;
 import dev.kernelfit.parsers.text.Sighting;
+import dev.kernelfit.parsers.text.ToolRun;
 import dev.kernelfit.parsers.text.Values;
 import java.util.HashMap;
 import java.util.Map;
@@ -20,11 +20,11 @@ final class SliceDevices {
     return Ascii.toLowerCase(attribute.substring(attribute.indexOf('/') + 1)).replace(" ", "");
   }
 
-  static Map<String, String> attributesOf(Fields device) {
-    Fields basic = device.json().has("basic") ? device.at("basic") : device; // up to v1beta1
+  static Map<String, String> attributesOf(ApiObject device) {
+    ApiObject basic = device.json().has("basic") ? device.at("basic") : device; // up to v1beta1
     Map<String, String> attributes = new HashMap<>();
     for (String group : new String[] {"attributes", "capacity"}) {
-      Fields values = basic.at(group);
+      ApiObject values = basic.at(group);
       for (String name : values.json().keySet()) {
         attributes.put(
             key(name),
@@ -35,7 +35,7 @@ final class SliceDevices {
   }
 
   /** Adds the device's GPU, unless it is no GPU or another part of the GPU came before. */
-  static void add(Listing node, String driver, Map<String, String> attributes) {
+  static void add(ToolRun node, String driver, Map<String, String> attributes) {
     String capability = attributes.getOrDefault("cudacomputecapability", "");
     Vendor vendor = capability.isEmpty() ? DRIVERS.get(driver) : Vendor.NVIDIA;
     String type = attributes.getOrDefault("type", "");

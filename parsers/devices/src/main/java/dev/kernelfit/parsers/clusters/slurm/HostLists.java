@@ -2,7 +2,7 @@ package dev.kernelfit.parsers.clusters.slurm;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
-import dev.kernelfit.parsers.text.Listing;
+import dev.kernelfit.parsers.text.ToolRun;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -47,7 +47,7 @@ final class HostLists {
     int close = rest.indexOf(']', open + 1);
     if (open < 0 || close < 0 || done.length() + open > MAX_NAME) {
       names.add(done + rest);
-      Listing.checkCount(names.size());
+      ToolRun.checkCount(names.size());
       return;
     }
     String head = done + rest.substring(0, open);

@@ -9,7 +9,7 @@ import dev.kernelfit.core.Vendor;
 import dev.kernelfit.core.names.GpuCatalog;
 import dev.kernelfit.core.names.GpuIdentity;
 import dev.kernelfit.core.tasks.Cancellation;
-import dev.kernelfit.parsers.text.Listing;
+import dev.kernelfit.parsers.text.ToolRun;
 import dev.kernelfit.parsers.text.Values;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -70,18 +70,18 @@ final class SlurmNodes {
     }
     // A node is listed once for each of its partitions, or of its GPUs.
     mentions += nodes.size();
-    Listing.checkCount(Math.max(named.size() + unnamed.size(), mentions / 32));
+    ToolRun.checkCount(Math.max(named.size() + unnamed.size(), mentions / 32));
     return nodes;
   }
 
-  List<Listing> listings() {
-    List<Listing> listings = new ArrayList<>();
+  List<ToolRun> listings() {
+    List<ToolRun> listings = new ArrayList<>();
     int gpus = 0;
     List<Map.Entry<String, Node>> all = new ArrayList<>(named.entrySet());
     unnamed.forEach(node -> all.add(Map.entry("", node)));
     for (Map.Entry<String, Node> entry : all) {
       Node node = entry.getValue();
-      Listing listing = new Listing("Slurm", 0);
+      ToolRun listing = new ToolRun("Slurm", 0);
       listing.isNode = true;
       listing.host = entry.getKey().isEmpty() ? null : entry.getKey();
       listing.cpu = Values.cpu(node.arch);
@@ -96,7 +96,7 @@ final class SlurmNodes {
       }
       listings.add(listing);
       gpus += listing.gpus.size();
-      Listing.checkCount(gpus);
+      ToolRun.checkCount(gpus);
     }
     return listings;
   }
@@ -109,7 +109,7 @@ final class SlurmNodes {
     return model(type).isPresent();
   }
 
-  private void add(Gres gres, String features, Listing listing) {
+  private void add(Gres gres, String features, ToolRun listing) {
     Optional<Model> byType = gres.isCut() ? Optional.empty() : model(gres.type());
     Optional<Model> model = byType.or(() -> modelAmong(features));
     Optional<Vendor> vendor =

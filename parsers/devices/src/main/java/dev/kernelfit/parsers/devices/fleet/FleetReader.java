@@ -11,8 +11,8 @@ import dev.kernelfit.parsers.devices.fleet.FleetRecords.Place;
 import dev.kernelfit.parsers.devices.reports.DeviceReports;
 import dev.kernelfit.parsers.devices.reports.Reading;
 import dev.kernelfit.parsers.text.Garbling;
-import dev.kernelfit.parsers.text.Listing;
 import dev.kernelfit.parsers.text.TextFiles;
+import dev.kernelfit.parsers.text.ToolRun;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;
@@ -116,7 +116,7 @@ final class FleetReader {
   private Reading gather(Optional<Reading> report) {
     Fleet.Builder fleet = Fleet.builder().machines(machines).unread(savedUnread);
     if (report.isPresent()) {
-      Listing.checkCount(gpus + report.get().fleet().devices().size());
+      ToolRun.checkCount(gpus + report.get().fleet().devices().size());
       fleet.warnings(report.get().fleet().warnings());
       for (Machine reported : report.get().fleet().machines()) {
         fleet.addMachines(
@@ -157,7 +157,7 @@ final class FleetReader {
     } catch (InvalidInputException e) {
       damage.put(found.line(), String.valueOf(e.getMessage()));
     }
-    Listing.checkCount(isGpu ? ++gpus : ++otherRecords);
+    ToolRun.checkCount(isGpu ? ++gpus : ++otherRecords);
   }
 
   /** A machine's records are adjacent. Without a name, one ends where a GPU's number repeats. */

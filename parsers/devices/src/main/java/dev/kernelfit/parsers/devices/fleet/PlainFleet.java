@@ -14,8 +14,8 @@ import dev.kernelfit.core.tasks.Cancellation;
 import dev.kernelfit.parsers.devices.names.DeviceDescriptions;
 import dev.kernelfit.parsers.devices.reports.Reading;
 import dev.kernelfit.parsers.text.Garbling;
-import dev.kernelfit.parsers.text.Listing;
 import dev.kernelfit.parsers.text.Paste;
+import dev.kernelfit.parsers.text.ToolRun;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -153,7 +153,7 @@ final class PlainFleet {
     for (Entry entry : (Iterable<Entry>) entries(text)::iterator) {
       Fleet found = values.computeIfAbsent(entry.value(), this::resolve);
       gpus += Math.max(1, found.devices().size());
-      Listing.checkCount(gpus);
+      ToolRun.checkCount(gpus);
       fleet.addAllWarnings(found.warnings());
       for (Unread unread : found.unread()) {
         boolean isOfLine = unread.name().equals(entry.value()) && unread.line().isEmpty();

@@ -13,10 +13,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Recognises a Jetson by its device tree, as those before JetPack 6 have no nvidia-smi. */
-public final class Jetson {
+final class Jetson {
   private Jetson() {}
 
-  public static Optional<Device> find(Path root) {
+  static Optional<Device> find(Path root) {
     Matcher soc =
         Pattern.compile("nvidia,tegra(\\d{3})")
             .matcher(SystemFiles.read(root, "proc/device-tree/compatible"));

@@ -14,8 +14,8 @@ import dev.kernelfit.core.names.GpuCatalog;
 import dev.kernelfit.core.names.GpuIdentity;
 import dev.kernelfit.core.tasks.Cancellation;
 import dev.kernelfit.parsers.devices.names.DeviceDescriptions;
-import dev.kernelfit.parsers.text.Listing;
 import dev.kernelfit.parsers.text.Sighting;
+import dev.kernelfit.parsers.text.ToolRun;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -41,7 +41,7 @@ final class DeviceIdentifier {
     this.warnings = warnings;
   }
 
-  List<Device> identify(Listing listing) {
+  List<Device> identify(ToolRun listing) {
     List<Device> devices = new ArrayList<>();
     for (Sighting gpu : listing.gpus) {
       Cancellation.stopIfInterrupted();
@@ -50,7 +50,7 @@ final class DeviceIdentifier {
     return devices;
   }
 
-  private Device identify(Listing listing, Sighting gpu, int ordinal) {
+  private Device identify(ToolRun listing, Sighting gpu, int ordinal) {
     String name =
         gpu.name == null || gpu.name.isEmpty() ? String.valueOf(gpu.architecture) : gpu.name;
     // The name decides the vendor first: ZLUDA shows a Radeon to CUDA programs, with a capability.

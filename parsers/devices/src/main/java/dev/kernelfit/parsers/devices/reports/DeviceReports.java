@@ -30,9 +30,9 @@ import dev.kernelfit.parsers.portable.LspciParser;
 import dev.kernelfit.parsers.portable.OllamaParser;
 import dev.kernelfit.parsers.portable.SyclLsParser;
 import dev.kernelfit.parsers.portable.TensorFlowParser;
-import dev.kernelfit.parsers.text.Listing;
 import dev.kernelfit.parsers.text.Paste;
 import dev.kernelfit.parsers.text.ReportParser;
+import dev.kernelfit.parsers.text.ToolRun;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -105,26 +105,26 @@ public final class DeviceReports {
   }
 
   /** Returns the same, after the nodes of a cluster that were read in another way. */
-  public static Optional<Reading> find(String text, List<Listing> nodes) {
+  public static Optional<Reading> find(String text, List<ToolRun> nodes) {
     List<String> warnings = new ArrayList<>();
     DeviceIdentifier identifier = new DeviceIdentifier(warnings);
     List<Machine> machines = new ArrayList<>();
-    List<Listing> withoutGpus = new ArrayList<>();
+    List<ToolRun> withoutGpus = new ArrayList<>();
     boolean nodeAnswered = false;
     boolean listsNodes = !nodes.isEmpty();
     machines.addAll(new HostReport(Optional.empty(), nodes, identifier, warnings).machines());
     int gpus = machines.stream().mapToInt(machine -> machine.devices().size()).sum();
-    Listing.checkCount(gpus);
+    ToolRun.checkCount(gpus);
     List<Machine> silent = new ArrayList<>();
     for (Paste paste : Paste.byHost(text)) {
-      List<Listing> listings = listings(paste);
+      List<ToolRun> listings = listings(paste);
       Optional<Paste.Host> node = paste.host().filter(Paste.Host::labelsEachLine);
       if (listings.isEmpty()) {
         node.ifPresent(it -> silent.add(HostReport.silentNode(it.name(), paste.lines())));
         continue;
       }
       nodeAnswered |= node.isPresent();
-      for (Listing listing : listings) {
+      for (ToolRun listing : listings) {
         listsNodes |= listing.isNode;
         if (listing.gpus.isEmpty() && !listing.isNode) {
           withoutGpus.add(listing);
@@ -135,7 +135,7 @@ public final class DeviceReports {
         machines.add(machine);
         gpus += machine.devices().size();
       }
-      Listing.checkCount(gpus);
+      ToolRun.checkCount(gpus);
     }
     // Only then are the labels known to be nodes.
     if (nodeAnswered) {
@@ -151,8 +151,8 @@ public final class DeviceReports {
         : Optional.of(new Reading(fleet, HostReport.driverOf(withoutGpus), List.of()));
   }
 
-  private static List<Listing> listings(Paste paste) {
-    List<Listing> listings = new ArrayList<>();
+  private static List<ToolRun> listings(Paste paste) {
+    List<ToolRun> listings = new ArrayList<>();
     for (ReportParser parser : PARSERS) {
       Cancellation.stopIfInterrupted();
       listings.addAll(parser.parse(paste));

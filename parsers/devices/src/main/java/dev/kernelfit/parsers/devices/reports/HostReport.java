@@ -10,8 +10,8 @@ import dev.kernelfit.core.DriverVersion;
 import dev.kernelfit.core.Machine;
 import dev.kernelfit.core.Machine.Failure;
 import dev.kernelfit.core.Vendor;
-import dev.kernelfit.parsers.text.Listing;
 import dev.kernelfit.parsers.text.Paste;
+import dev.kernelfit.parsers.text.ToolRun;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -30,7 +30,7 @@ final class HostReport {
       Set.of(Cause.DRIVER_MISMATCH, Cause.DRIVER_NOT_READY);
 
   private final Optional<Paste.Host> host;
-  private final List<Listing> listings;
+  private final List<ToolRun> listings;
   private final List<String> warnings;
   private final Machines found = new Machines();
   private final Set<String> toolsWithGpus = new HashSet<>();
@@ -38,7 +38,7 @@ final class HostReport {
 
   HostReport(
       Optional<Paste.Host> host,
-      List<Listing> listings,
+      List<ToolRun> listings,
       DeviceIdentifier identifier,
       List<String> warnings) {
     this.host = host;
@@ -47,7 +47,7 @@ final class HostReport {
             .filter(it -> !it.isNode || !it.gpus.isEmpty() || !it.missingGpus.isEmpty())
             .toList();
     this.warnings = warnings;
-    for (Listing listing : this.listings) {
+    for (ToolRun listing : this.listings) {
       warnings.addAll(listing.warnings);
       List<Device> devices = identifier.identify(listing);
       for (Device device : devices) {
@@ -71,7 +71,7 @@ final class HostReport {
   }
 
   /** Returns the NVIDIA driver, if these show just one. */
-  static Optional<DriverVersion> driverOf(List<Listing> listings) {
+  static Optional<DriverVersion> driverOf(List<ToolRun> listings) {
     List<DriverVersion> drivers =
         listings.stream().map(it -> it.driver).filter(Objects::nonNull).distinct().toList();
     return drivers.size() == 1 ? Optional.of(drivers.get(0)) : Optional.empty();
@@ -83,8 +83,8 @@ final class HostReport {
     }
     List<Machine> machines = new ArrayList<>(found.machines());
     Set<Failure> failures = new LinkedHashSet<>();
-    List<Listing> unplaced = new ArrayList<>();
-    for (Listing listing : listings) {
+    List<ToolRun> unplaced = new ArrayList<>();
+    for (ToolRun listing : listings) {
       if (!Machines.makesMachine(listing)) {
         failures.addAll(listing.missingGpus);
         if (!machines.isEmpty()
@@ -101,7 +101,7 @@ final class HostReport {
       failures.add(whyNoGpu(unplaced));
       unplaced.clear();
     }
-    for (Listing failed : unplaced) {
+    for (ToolRun failed : unplaced) {
       if (toolsWithGpus.contains(toolOf(failed)) && !failed.isToolMissing) {
         // Two runs of one tool are two machines.
         machines.add(Machine.builder().addFailures(failureOf(failed)).build());
@@ -128,7 +128,7 @@ final class HostReport {
   }
 
   /** Tells a broken machine from a tool that merely sees no GPU where another tool lists some. */
-  private boolean failsTheMachine(Listing failed) {
+  private boolean failsTheMachine(ToolRun failed) {
     if (BROKEN_DRIVER.contains(requireNonNull(failed.cause))) {
       return true;
     }
@@ -141,9 +141,9 @@ final class HostReport {
             && (!failed.isToolMissing || toolsWithGpus.contains("nvidia-smi")));
   }
 
-  private Failure whyNoGpu(List<Listing> failed) {
+  private Failure whyNoGpu(List<ToolRun> failed) {
     // One tool often sees no GPU for the reason that another names.
-    Optional<Listing> clearest = failed.stream().min(Comparator.comparing(HostReport::vagueness));
+    Optional<ToolRun> clearest = failed.stream().min(Comparator.comparing(HostReport::vagueness));
     if (clearest.isPresent()) {
       return failureOf(clearest.get());
     }
@@ -153,19 +153,19 @@ final class HostReport {
         "The report shows " + shown + " but names no GPU; add the output of nvidia-smi -L.");
   }
 
-  private static int vagueness(Listing failed) {
+  private static int vagueness(ToolRun failed) {
     if (Cause.DRIVER_MISMATCH.equals(failed.cause)) {
       return 0;
     }
     return Cause.NO_DEVICE.equals(failed.cause) ? 2 : 1;
   }
 
-  private static Failure failureOf(Listing failed) {
+  private static Failure failureOf(ToolRun failed) {
     return Failure.of(requireNonNull(failed.cause), requireNonNull(failed.explanation));
   }
 
   /** Returns the format without the tool's options. */
-  private static String toolOf(Listing listing) {
+  private static String toolOf(ToolRun listing) {
     return Splitter.on(" -").split(listing.format).iterator().next();
   }
 }

@@ -6,7 +6,7 @@ import dev.kernelfit.core.Device;
 import dev.kernelfit.core.Machine;
 import dev.kernelfit.core.Vendor;
 import dev.kernelfit.core.wording.Words;
-import dev.kernelfit.parsers.text.Listing;
+import dev.kernelfit.parsers.text.ToolRun;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -32,7 +32,7 @@ final class Machines {
     final Set<String> formats;
     Optional<String> name;
     List<Device> devices;
-    final List<Listing> listings = new ArrayList<>();
+    final List<ToolRun> listings = new ArrayList<>();
 
     Draft(Set<String> formats, Optional<String> name, List<Device> devices) {
       this.formats = formats;
@@ -44,12 +44,12 @@ final class Machines {
   private final List<Draft> machines = new ArrayList<>();
 
   /** A driver that no machine so far has claimed. The next report may be of its GPUs. */
-  private @Nullable Listing driverAhead;
+  private @Nullable ToolRun driverAhead;
 
   /** A text that puts one machine's driver before its GPUs does so for all of them. */
   private boolean driverFirst;
 
-  void add(Listing listing, List<Device> found) {
+  void add(ToolRun listing, List<Device> found) {
     if (!makesMachine(listing)) {
       if (listing.cause == null && (listing.driver != null || listing.cuda != null)) {
         addDriver(listing);
@@ -85,11 +85,11 @@ final class Machines {
   }
 
   /** The others only say something about a machine: its driver, or why a tool failed. */
-  static boolean makesMachine(Listing listing) {
+  static boolean makesMachine(ToolRun listing) {
     return !listing.gpus.isEmpty() || listing.isNode;
   }
 
-  static Machine.Failure notShown(Listing listing) {
+  static Machine.Failure notShown(ToolRun listing) {
     return Machine.Failure.of(
         Cause.UNKNOWN_DEVICE,
         listing.format
@@ -106,7 +106,7 @@ final class Machines {
 
   private static Machine finish(Draft machine) {
     Set<Machine.Failure> failures = new LinkedHashSet<>();
-    for (Listing listing : machine.listings) {
+    for (ToolRun listing : machine.listings) {
       failures.addAll(listing.missingGpus);
       // Another tool may have listed the rest.
       long shown =
@@ -127,7 +127,7 @@ final class Machines {
         .allMatch(it -> it.name.isEmpty() && it.formats.stream().allMatch(formats::add));
   }
 
-  private void addDriver(Listing listing) {
+  private void addDriver(ToolRun listing) {
     Draft last = Iterables.getLast(machines, null);
     if (last != null && last.devices.isEmpty()) {
       last = null;
@@ -146,7 +146,7 @@ final class Machines {
     driverAhead = listing;
   }
 
-  private static Optional<List<Device>> withDriver(List<Device> devices, Listing listing) {
+  private static Optional<List<Device>> withDriver(List<Device> devices, ToolRun listing) {
     Device driver =
         Device.builder("", Vendor.NVIDIA)
             .driver(Optional.ofNullable(listing.driver))

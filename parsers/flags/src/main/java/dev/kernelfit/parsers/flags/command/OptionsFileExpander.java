@@ -4,7 +4,7 @@ import com.google.common.base.CharMatcher;
 import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.tasks.Cancellation;
 import dev.kernelfit.parsers.flags.script.Lexer;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.flags.source.Word;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayDeque;
@@ -33,7 +33,7 @@ public final class OptionsFileExpander {
       Set.of("-o", "-I", "-L", "-Xlinker", "-Xcompiler", "-rpath", "-install_name");
 
   private final OptionsFiles files;
-  private final List<Problem> unread = new ArrayList<>();
+  private final List<FlagProblem> unread = new ArrayList<>();
   private final Set<String> open = new HashSet<>();
   private int filesOfCommand;
   private long chars;
@@ -43,7 +43,7 @@ public final class OptionsFileExpander {
   }
 
   /** Returns an error or a warning for each of the first files that were not read. */
-  public List<Problem> unread() {
+  public List<FlagProblem> unread() {
     return unread;
   }
 
@@ -125,19 +125,19 @@ public final class OptionsFileExpander {
     return text;
   }
 
-  private Problem problem(Word name, boolean isNvccs, InvalidInputException unreadable) {
+  private FlagProblem problem(Word name, boolean isNvccs, InvalidInputException unreadable) {
     // A long path is cut in front, since its end tells the files apart.
     String text = name.text();
     String quoted =
-        Problem.quote(
+        FlagProblem.quote(
             text.length() > MAX_NAME_CHARS
                 ? "..." + text.substring(text.length() - MAX_NAME_CHARS)
                 : text);
     String why = "options file " + quoted + " was not read: " + unreadable.getMessage();
     if (!files.mustBeReadable() || name.isOpaque()) {
-      return Problem.undecided(name, "The targets are unknown, since " + why + ".");
+      return FlagProblem.undecided(name, "The targets are unknown, since " + why + ".");
     }
-    return Problem.error(
+    return FlagProblem.error(
         name,
         isNvccs && unreadable.getCause() instanceof NoSuchFileException
             ? "nvcc fatal : Could not open options file " + quoted + ": no such file"

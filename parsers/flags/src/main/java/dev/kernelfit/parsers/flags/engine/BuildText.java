@@ -2,7 +2,7 @@ package dev.kernelfit.parsers.flags.engine;
 
 import com.google.common.collect.Maps;
 import dev.kernelfit.core.Toolkit;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.flags.source.Span;
 import dev.kernelfit.parsers.flags.source.Word;
 import java.nio.file.Path;
@@ -39,17 +39,17 @@ public record BuildText(
   }
 
   /** Says that a word's line cannot be followed, and what would decide the matter. */
-  public Problem cannotFollow(Word word, String why, String advice) {
+  public FlagProblem cannotFollow(Word word, String why, String advice) {
     Span span = word.span();
     int end = text.indexOf('\n', span.start());
     String line =
         text.substring(text.lastIndexOf('\n', span.start() - 1) + 1, end < 0 ? text.length() : end);
-    return Problem.undecided(
+    return FlagProblem.undecided(
         word,
         "The targets are unknown: line "
             + span.lineIn(text)
             + ", "
-            + Problem.quote(line.strip())
+            + FlagProblem.quote(line.strip())
             + ", "
             + why
             + ". "
@@ -65,7 +65,7 @@ public record BuildText(
             open ->
                 open.word().isOpaque()
                     ? cannotFollow(open.word(), "has a value that the text does not tell", advice)
-                    : Problem.undecided(
+                    : FlagProblem.undecided(
                         open.word(),
                         "On line "
                             + open.word().span().lineIn(text)
@@ -94,7 +94,7 @@ public record BuildText(
     return new ParsedSettings(text, name, List.of(), List.of());
   }
 
-  public ParsedSettings undecided(String tool, Problem why) {
+  public ParsedSettings undecided(String tool, FlagProblem why) {
     return ParsedSettings.undecided(text, name, tool, why);
   }
 }

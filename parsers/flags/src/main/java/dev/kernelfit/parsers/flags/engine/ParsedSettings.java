@@ -6,7 +6,7 @@ import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.Target;
 import dev.kernelfit.core.Toolkit;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.flags.source.Span;
 import java.util.Collection;
 import java.util.Collections;
@@ -28,25 +28,25 @@ public final class ParsedSettings {
   private final String source;
   private final String name;
   private final List<ToolkitSearch> trials;
-  private final List<Problem> problems;
+  private final List<FlagProblem> problems;
   private final String undecidedTool;
   private final Optional<String> doubt;
   private final boolean keepsContainers;
 
   /** Makes the result of these searches, after problems that came before any of them. */
   public ParsedSettings(
-      String source, String name, List<ToolkitSearch> trials, List<Problem> early) {
+      String source, String name, List<ToolkitSearch> trials, List<FlagProblem> early) {
     this(source, name, trials, early, "", Optional.empty(), false);
   }
 
   /** Returns settings whose targets cannot be told, for the reason that {@code doubt} gives. */
   public static ParsedSettings undecided(
-      String source, String name, String tool, List<Problem> problems, String doubt) {
+      String source, String name, String tool, List<FlagProblem> problems, String doubt) {
     return new ParsedSettings(source, name, List.of(), problems, tool, Optional.of(doubt), false);
   }
 
   /** Returns settings of which nothing is known but this. */
-  public static ParsedSettings undecided(String source, String name, String tool, Problem why) {
+  public static ParsedSettings undecided(String source, String name, String tool, FlagProblem why) {
     return undecided(source, name, tool, List.of(why), why.message());
   }
 
@@ -77,13 +77,13 @@ public final class ParsedSettings {
   }
 
   /** Returns a copy that claims nothing, not even an error, but still locates the targets. */
-  public ParsedSettings unknownSince(Problem why) {
+  public ParsedSettings unknownSince(FlagProblem why) {
     return new ParsedSettings(
         source, name, trials, List.of(why), tool(), Optional.of(why.message()), false);
   }
 
   /** Returns a copy with other words for why a part of it is not known. */
-  public ParsedSettings partlyUnknownSince(Problem why) {
+  public ParsedSettings partlyUnknownSince(FlagProblem why) {
     return new ParsedSettings(
         source, name, trials, List.of(why), tool(), Optional.of(why.message()), true);
   }
@@ -92,7 +92,7 @@ public final class ParsedSettings {
       String source,
       String name,
       List<ToolkitSearch> trials,
-      List<Problem> early,
+      List<FlagProblem> early,
       String undecidedTool,
       Optional<String> doubt,
       boolean keepsContainers) {
@@ -103,17 +103,19 @@ public final class ParsedSettings {
     this.trials = trials;
     this.doubt = doubt;
     boolean someBranchBuilds = trials.stream().anyMatch(trial -> !trial.binaries().isEmpty());
-    Map<List<Object>, Problem> distinct = new LinkedHashMap<>();
-    Consumer<Problem> add =
+    Map<List<Object>, FlagProblem> distinct = new LinkedHashMap<>();
+    Consumer<FlagProblem> add =
         problem -> distinct.putIfAbsent(List.of(problem.word().span(), problem.message()), problem);
     early.forEach(add);
     for (ToolkitSearch trial : trials) {
       if (doubt.isPresent()) {
-        trial.problems().stream().filter(it -> it.level() == Problem.Level.WARNING).forEach(add);
+        trial.problems().stream()
+            .filter(it -> it.level() == FlagProblem.Level.WARNING)
+            .forEach(add);
       } else if (!someBranchBuilds) {
         trial.problems().forEach(add);
       } else if (!trial.needsAnotherToolkit()) { // else its condition presumably tests the toolkit
-        trial.problems().stream().map(Problem::asWarning).forEach(add);
+        trial.problems().stream().map(FlagProblem::asWarning).forEach(add);
       }
     }
     this.problems = List.copyOf(distinct.values());
@@ -136,10 +138,10 @@ public final class ParsedSettings {
 
   /** Returns whether the text tells what is built. */
   public boolean isDecided() {
-    return hasBinary() && doubt.isEmpty() && problems.stream().noneMatch(Problem::isUndecided);
+    return hasBinary() && doubt.isEmpty() && problems.stream().noneMatch(FlagProblem::isUndecided);
   }
 
-  public List<Problem> problems() {
+  public List<FlagProblem> problems() {
     return problems;
   }
 
@@ -189,7 +191,7 @@ public final class ParsedSettings {
   }
 
   public boolean hasErrors() {
-    return problems.stream().anyMatch(Problem::isError);
+    return problems.stream().anyMatch(FlagProblem::isError);
   }
 
   public boolean hasBinary() {
@@ -204,7 +206,7 @@ public final class ParsedSettings {
     if (!hasBinary()) {
       throw new InvalidInputException(
           "no compiler or GPU setting in "
-              + (source.strip().contains("\n") ? "the text" : Problem.quote(source.strip()))
+              + (source.strip().contains("\n") ? "the text" : FlagProblem.quote(source.strip()))
               + "; give flags like nvcc -arch=sm_86, -gpu=cc80, --offload-arch=gfx90a,"
               + " CMAKE_CUDA_ARCHITECTURES=86 or TORCH_CUDA_ARCH_LIST=8.6");
     }
@@ -257,7 +259,7 @@ public final class ParsedSettings {
 
   /** Returns its first errors, each with its line. */
   public String complaint() {
-    List<Problem> errors = problems.stream().filter(Problem::isError).toList();
+    List<FlagProblem> errors = problems.stream().filter(FlagProblem::isError).toList();
     String listed =
         errors.stream()
             .limit(MAX_SENTENCES_OF_ERRORS)

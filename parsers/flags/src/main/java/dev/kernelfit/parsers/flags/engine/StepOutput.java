@@ -5,7 +5,7 @@ import dev.kernelfit.core.GencodeTarget;
 import dev.kernelfit.core.Image;
 import dev.kernelfit.core.Target;
 import dev.kernelfit.core.Toolkit;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.flags.source.Word;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -22,8 +22,8 @@ public final class StepOutput {
   private final Optional<Toolkit> toolkit;
   private final TargetNames names;
   private final List<Located> located = new ArrayList<>();
-  private final List<Problem> problems = new ArrayList<>();
-  private final Map<Problem, GencodeTarget> unsupported = new HashMap<>();
+  private final List<FlagProblem> problems = new ArrayList<>();
+  private final Map<FlagProblem, GencodeTarget> unsupported = new HashMap<>();
   private final Set<String> assumptions = new LinkedHashSet<>();
   private final List<List<Container>> variants = new ArrayList<>();
   private Optional<String> doubt = Optional.empty();
@@ -54,12 +54,12 @@ public final class StepOutput {
     located.add(new Located(target, word.span()));
   }
 
-  public void report(Problem problem) {
+  public void report(FlagProblem problem) {
     problems.add(problem);
   }
 
   /** Reports that this toolkit has no target of this name, which others may have. */
-  public void reportUnsupported(String name, Problem problem) {
+  public void reportUnsupported(String name, FlagProblem problem) {
     problems.add(problem);
     names
         .parse(name)
@@ -77,7 +77,7 @@ public final class StepOutput {
   /** Says that the targets are known, but not that they will run. */
   public void doubt(Word word, String sentence) {
     doubt = doubt.or(() -> Optional.of(sentence));
-    report(Problem.undecided(word, sentence));
+    report(FlagProblem.undecided(word, sentence));
   }
 
   /** Says that the targets cannot be told from the text. */
@@ -90,7 +90,7 @@ public final class StepOutput {
     cannotKnow(
         word,
         "The targets depend on "
-            + Problem.quote(word)
+            + FlagProblem.quote(word)
             + ", whose value is not in the text; give the expanded command or the built file.");
   }
 
@@ -137,11 +137,11 @@ public final class StepOutput {
     return located.stream().map(Located::target).distinct().toList();
   }
 
-  public List<Problem> problems() {
+  public List<FlagProblem> problems() {
     return problems;
   }
 
-  Optional<GencodeTarget> unsupportedTarget(Problem problem) {
+  Optional<GencodeTarget> unsupportedTarget(FlagProblem problem) {
     return Optional.ofNullable(unsupported.get(problem));
   }
 

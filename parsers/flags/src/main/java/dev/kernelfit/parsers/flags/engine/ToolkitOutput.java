@@ -4,7 +4,7 @@ import dev.kernelfit.core.Container;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.tasks.Cancellation;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -28,7 +28,7 @@ record ToolkitOutput(Optional<Toolkit> toolkit, List<StepOutput> compilations) {
   long errors() {
     return compilations.stream()
         .flatMap(each -> each.problems().stream())
-        .filter(Problem::isError)
+        .filter(FlagProblem::isError)
         .count();
   }
 

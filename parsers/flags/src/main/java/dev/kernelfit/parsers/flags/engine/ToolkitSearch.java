@@ -4,7 +4,7 @@ import com.google.common.collect.Lists;
 import dev.kernelfit.core.GencodeTarget;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.Toolkit;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -119,11 +119,11 @@ public final class ToolkitSearch {
   }
 
   /** Returns its problems. Errors say which toolkits would not have them. */
-  public List<Problem> problems() {
+  public List<FlagProblem> problems() {
     List<Toolkit> others = otherToolkits();
-    List<Problem> problems = new ArrayList<>();
+    List<FlagProblem> problems = new ArrayList<>();
     for (StepOutput compilation : shown.compilations()) {
-      for (Problem problem : compilation.problems()) {
+      for (FlagProblem problem : compilation.problems()) {
         problems.add(
             problem.isError()
                 ? problem.noting(remedy(compilation.unsupportedTarget(problem), others))

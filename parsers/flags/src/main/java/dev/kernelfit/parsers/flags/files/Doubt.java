@@ -7,7 +7,7 @@ import dev.kernelfit.parsers.flags.compilers.nvcc.NvccStep;
 import dev.kernelfit.parsers.flags.engine.BuildText;
 import dev.kernelfit.parsers.flags.engine.ParsedSettings;
 import dev.kernelfit.parsers.flags.engine.StepOutput;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.flags.source.Span;
 import dev.kernelfit.parsers.flags.source.Word;
 import java.util.List;
@@ -27,7 +27,10 @@ record Doubt(Span span, String why) {
   private static Optional<Doubt> about(StepOutput compilation) {
     Word subject = compilation.build().subject();
     List<Word> refused =
-        compilation.problems().stream().filter(Problem::isError).map(Problem::word).toList();
+        compilation.problems().stream()
+            .filter(FlagProblem::isError)
+            .map(FlagProblem::word)
+            .toList();
     if (compilation.build() instanceof CudaListStep || compilation.build() instanceof HipListStep) {
       // Projects give such words as RAPIDS, default and 0 a meaning of their own.
       return refused.stream()
@@ -53,7 +56,7 @@ record Doubt(Span span, String why) {
         .map(word -> new Doubt(word.span(), STRAY));
   }
 
-  Problem in(BuildText file, BuildLanguage language) {
+  FlagProblem in(BuildText file, BuildLanguage language) {
     return file.cannotFollow(
         Word.of(file.text(), span.start(), span.end()), why, language.advice());
   }

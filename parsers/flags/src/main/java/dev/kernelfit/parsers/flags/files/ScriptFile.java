@@ -12,7 +12,7 @@ import dev.kernelfit.parsers.flags.engine.StepOutput;
 import dev.kernelfit.parsers.flags.finder.StepFinder;
 import dev.kernelfit.parsers.flags.script.GpuVocabulary;
 import dev.kernelfit.parsers.flags.script.Script;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.flags.source.Span;
 import dev.kernelfit.parsers.flags.source.Word;
 import java.util.Comparator;
@@ -66,7 +66,7 @@ public final class ScriptFile {
     Script script = Script.ofBuildFile(code, file.definitions(), language == BuildLanguage.MAKE);
     ParsedSettings settings = reader.read(script, file.text(), file.name(), /* guesses= */ false);
     List<ParsedSettings> ways = settings.ways();
-    Optional<Problem> doubt = doubt(script, settings).map(found -> found.in(file, language));
+    Optional<FlagProblem> doubt = doubt(script, settings).map(found -> found.in(file, language));
     if (doubt.isPresent() || ways.size() < 2 || script.hasConditions()) {
       return Map.of(
           "",
@@ -103,7 +103,7 @@ public final class ScriptFile {
                 .or(() -> separatePrograms(script, ways.get(ways.size() - 1)));
     return doubt.isPresent()
             || settings.hasErrors()
-            || settings.problems().stream().anyMatch(Problem::isUndecided)
+            || settings.problems().stream().anyMatch(FlagProblem::isUndecided)
         ? doubt
         : text.moreTargets(ways.stream().flatMap(way -> way.spans().stream()).toList());
   }

@@ -10,7 +10,7 @@ import dev.kernelfit.parsers.flags.compilers.CompilerFamily;
 import dev.kernelfit.parsers.flags.engine.CompileStep;
 import dev.kernelfit.parsers.flags.finder.CompilerCalls.Call;
 import dev.kernelfit.parsers.flags.script.Script;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.flags.source.Word;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -48,7 +48,7 @@ public final class StepFinder {
   }
 
   /** Returns an error or a warning for each options file that was not read. */
-  public List<Problem> unreadFiles() {
+  public List<FlagProblem> unreadFiles() {
     return optionsFiles.unread();
   }
 

@@ -122,7 +122,7 @@ public record Script(
         List<String> earlier = values.put(statement.name(), value);
         boolean extendsIt =
             statement.words().stream()
-                .anyMatch(word -> Variables.namesIn(word).contains(statement.name()));
+                .anyMatch(word -> ScriptVariables.namesIn(word).contains(statement.name()));
         if (earlier != null && !earlier.equals(value) && !extendsIt) {
           ways.add(path.subList(0, i));
         }
@@ -173,7 +173,7 @@ public record Script(
         for (Word word : statement.words()) {
           boolean isFlag = hasFlag(word);
           if (isValue || isFlag || followsFlag) {
-            parts.addAll(Variables.namesIn(word));
+            parts.addAll(ScriptVariables.namesIn(word));
           }
           followsFlag = isFlag && word.text().indexOf('=') < 0;
         }
@@ -188,7 +188,8 @@ public record Script(
         || statement.words().stream()
             .anyMatch(
                 word ->
-                    hasFlag(word) || Variables.namesIn(word).stream().anyMatch(holders::contains));
+                    hasFlag(word)
+                        || ScriptVariables.namesIn(word).stream().anyMatch(holders::contains));
   }
 
   private static boolean hasFlag(Word word) {
@@ -199,7 +200,7 @@ public record Script(
   }
 
   private static Run run(List<Statement> statements) {
-    Variables variables = new Variables();
+    ScriptVariables variables = new ScriptVariables();
     List<List<Word>> commands = new ArrayList<>();
 
     for (Statement statement : statements) {

@@ -9,7 +9,7 @@ import dev.kernelfit.parsers.flags.compilers.nvcc.NvccTargets;
 import dev.kernelfit.parsers.flags.engine.StepOutput;
 import dev.kernelfit.parsers.flags.engine.TargetNames;
 import dev.kernelfit.parsers.flags.source.Edit;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.flags.source.Word;
 import dev.kernelfit.parsers.flags.spelling.Spelling;
 import java.util.Comparator;
@@ -64,10 +64,10 @@ public final class BazelStep extends CudaListStep {
         out.dependsOnVariable(entry);
       } else {
         out.report(
-            Problem.error(
+            FlagProblem.error(
                     entry,
                     "Invalid compute capability "
-                        + Problem.quote(entry)
+                        + FlagProblem.quote(entry)
                         + "; the list is like sm_80,compute_90")
                 .suggesting(TargetNames.meantBy(entry.text()).map(Target::toString)));
       }

@@ -7,7 +7,7 @@ import dev.kernelfit.parsers.flags.engine.CompileStep;
 import dev.kernelfit.parsers.flags.engine.StepOutput;
 import dev.kernelfit.parsers.flags.engine.TargetNames;
 import dev.kernelfit.parsers.flags.script.Script;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.flags.source.Word;
 import java.util.List;
 import java.util.Optional;
@@ -51,7 +51,8 @@ public final class CapabilityVariableStep implements CompileStep {
     String name = cubin.toString();
     if (out.buildable(name).isEmpty()) {
       out.reportUnsupported(
-          name, Problem.error(value, "CUDA " + out.toolkit() + " does not compile for " + name));
+          name,
+          FlagProblem.error(value, "CUDA " + out.toolkit() + " does not compile for " + name));
       return;
     }
     out.locate(cubin, value);

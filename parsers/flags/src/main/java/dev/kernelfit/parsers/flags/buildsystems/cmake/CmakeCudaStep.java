@@ -10,7 +10,7 @@ import dev.kernelfit.parsers.flags.compilers.nvcc.NvccTargets;
 import dev.kernelfit.parsers.flags.engine.StepOutput;
 import dev.kernelfit.parsers.flags.engine.TargetNames;
 import dev.kernelfit.parsers.flags.source.Edit;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.flags.source.Word;
 import dev.kernelfit.parsers.flags.spelling.Spelling;
 import java.util.List;
@@ -49,7 +49,7 @@ public final class CmakeCudaStep extends CudaListStep {
   protected void addListed(NvccTargets targets, StepOutput out) {
     Word first = list.first();
     if (list.entries().isEmpty()) {
-      out.report(Problem.error(first, "CMAKE_CUDA_ARCHITECTURES must be non-empty if set"));
+      out.report(FlagProblem.error(first, "CMAKE_CUDA_ARCHITECTURES must be non-empty if set"));
     } else if (list.is("native")) {
       out.dependsOnBuildMachine(first, "CMAKE_CUDA_ARCHITECTURES=native", "80-real;90");
     } else if (list.is(KEYWORD)) {
@@ -70,9 +70,9 @@ public final class CmakeCudaStep extends CudaListStep {
       out.dependsOnVariable(entry);
     } else {
       out.report(
-          Problem.error(
+          FlagProblem.error(
                   entry,
-                  Problem.quote(entry)
+                  FlagProblem.quote(entry)
                       + " is no entry of CMAKE_CUDA_ARCHITECTURES, which takes a list like"
                       + " 75-real;80-virtual;90, or one of all, all-major and native")
               .suggesting(TargetNames.meantBy(entry.text()).map(Spelling::number)));

@@ -11,7 +11,7 @@ import dev.kernelfit.core.tasks.Cancellation;
 import dev.kernelfit.parsers.flags.buildsystems.cmake.language.Sources;
 import dev.kernelfit.parsers.flags.engine.BuildText;
 import dev.kernelfit.parsers.flags.engine.ParsedSettings;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.flags.source.Word;
 import dev.kernelfit.parsers.text.TextFiles;
 import java.io.IOException;
@@ -89,7 +89,7 @@ public final class Presets {
           "",
           file.undecided(
               "cmake",
-              Problem.undecided(
+              FlagProblem.undecided(
                   file.start(),
                   "The targets are unknown: "
                       + why
@@ -201,7 +201,7 @@ public final class Presets {
     Preset preset = presets.get(name);
     if (preset == null) {
       throw new InvalidInputException(
-          "a preset inherits from " + Problem.quote(name) + ", which is not defined");
+          "a preset inherits from " + FlagProblem.quote(name) + ", which is not defined");
     } else if (seen.add(name)) {
       preset.values().getOrDefault(section, Map.of()).forEach(values::putIfAbsent);
       preset.parents().forEach(parent -> collect(parent, section, values, seen));

@@ -6,7 +6,7 @@ import dev.kernelfit.parsers.flags.compilers.clang.AmdTargets;
 import dev.kernelfit.parsers.flags.engine.CompileStep;
 import dev.kernelfit.parsers.flags.engine.StepOutput;
 import dev.kernelfit.parsers.flags.source.Edit;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.flags.source.Word;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,7 +47,7 @@ public final class HipListStep implements CompileStep {
       out.cannotKnow(
           list.first(),
           "What "
-              + Problem.quote(list.first())
+              + FlagProblem.quote(list.first())
               + " builds is the project's own choice; name the targets, as in gfx90a;gfx1100.");
     } else {
       list.entries().forEach(targets::add);

@@ -8,7 +8,7 @@ import dev.kernelfit.parsers.flags.compilers.nvcc.NvccOptions;
 import dev.kernelfit.parsers.flags.compilers.nvcc.NvccTargets;
 import dev.kernelfit.parsers.flags.engine.StepOutput;
 import dev.kernelfit.parsers.flags.source.Edit;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.flags.source.Word;
 import dev.kernelfit.parsers.flags.spelling.Spelling;
 import java.util.List;
@@ -44,7 +44,7 @@ final class CodeGenerationStep extends CudaListStep {
       } else if (entry.isOpaque()) {
         out.dependsOnVariable(entry);
       } else if (entry.length() > 0) {
-        out.cannotKnow(entry, Problem.quote(entry) + " is no pair like compute_86,sm_86.");
+        out.cannotKnow(entry, FlagProblem.quote(entry) + " is no pair like compute_86,sm_86.");
       }
     }
     if (list.entries().isEmpty() && !options.hasTargets()) {

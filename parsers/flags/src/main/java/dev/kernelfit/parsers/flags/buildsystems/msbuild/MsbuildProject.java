@@ -7,7 +7,7 @@ import dev.kernelfit.parsers.flags.command.MentionedVersions;
 import dev.kernelfit.parsers.flags.engine.BuildText;
 import dev.kernelfit.parsers.flags.engine.CompileStep;
 import dev.kernelfit.parsers.flags.engine.ParsedSettings;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.flags.source.Word;
 import dev.kernelfit.parsers.flags.source.XmlElement;
 import java.util.ArrayList;
@@ -54,7 +54,7 @@ public final class MsbuildProject {
           "",
           file.undecided(
               "msbuild",
-              Problem.undecided(
+              FlagProblem.undecided(
                   file.start(),
                   "The targets are unknown, since the file is not well-formed XML.")));
     }

@@ -8,7 +8,7 @@ import dev.kernelfit.parsers.flags.compilers.nvcc.NvccOptions;
 import dev.kernelfit.parsers.flags.compilers.nvcc.NvccTargets;
 import dev.kernelfit.parsers.flags.engine.StepOutput;
 import dev.kernelfit.parsers.flags.source.Edit;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.flags.source.Word;
 import dev.kernelfit.parsers.flags.spelling.Spelling;
 import java.util.ArrayList;
@@ -71,7 +71,7 @@ public final class OpenCvStep extends CudaListStep {
       out.cannotKnow(
           entry,
           "What "
-              + Problem.quote(entry)
+              + FlagProblem.quote(entry)
               + " builds is the project's own choice; list numbers, as in 7.5,8.6.");
     }
   }

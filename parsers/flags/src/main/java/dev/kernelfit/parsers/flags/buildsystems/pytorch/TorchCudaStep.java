@@ -9,7 +9,7 @@ import dev.kernelfit.parsers.flags.compilers.nvcc.NvccTargets;
 import dev.kernelfit.parsers.flags.engine.StepOutput;
 import dev.kernelfit.parsers.flags.engine.TargetNames;
 import dev.kernelfit.parsers.flags.source.Edit;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.flags.source.Word;
 import dev.kernelfit.parsers.flags.spelling.Spelling;
 import java.util.List;
@@ -37,11 +37,11 @@ public final class TorchCudaStep extends CudaListStep {
       Word flag = options.mentionOfArch().get();
       String ignored =
           "PyTorch ignores TORCH_CUDA_ARCH_LIST when an nvcc flag contains \"arch\", as "
-              + Problem.quote(flag)
+              + FlagProblem.quote(flag)
               + " does.";
       out.assume(ignored);
       if (!options.hasTargets()) {
-        out.report(Problem.warning(list.first(), ignored));
+        out.report(FlagProblem.warning(list.first(), ignored));
         targets.addDefault(flag);
       }
     } else if (isNative()) {
@@ -71,10 +71,10 @@ public final class TorchCudaStep extends CudaListStep {
         ENTRY.matcher(text).matches() ? List.of(text) : TargetNames.meaningOf("pytorch", text);
     if (numbers.isEmpty()) {
       out.report(
-          Problem.error(
+          FlagProblem.error(
                   entry,
                   "Unknown CUDA arch "
-                      + Problem.quote(entry)
+                      + FlagProblem.quote(entry)
                       + " in TORCH_CUDA_ARCH_LIST, which takes a list like 8.0;8.6+PTX;Hopper")
               .suggesting(meant(text)));
     }

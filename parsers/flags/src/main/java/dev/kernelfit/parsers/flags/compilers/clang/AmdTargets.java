@@ -9,7 +9,7 @@ import dev.kernelfit.core.Target;
 import dev.kernelfit.core.facts.GfxProcessor;
 import dev.kernelfit.parsers.flags.engine.StepOutput;
 import dev.kernelfit.parsers.flags.source.Edit;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.flags.source.Word;
 import dev.kernelfit.parsers.flags.spelling.Spelling;
 import java.util.ArrayList;
@@ -67,10 +67,10 @@ public final class AmdTargets {
       Optional<GfxTarget> meant =
           parsed.or(() -> parse(id.replaceFirst("^[a-z]{0,3}[_-]?(?=\\d)", "gfx")));
       out.report(
-          Problem.error(
+          FlagProblem.error(
                   word,
                   "invalid target ID "
-                      + Problem.quote(id)
+                      + FlagProblem.quote(id)
                       + ": it takes a processor and the modes that it has, like gfx90a:xnack-")
               .suggesting(meant.map(GfxTarget::toString)));
       return;
@@ -84,14 +84,14 @@ public final class AmdTargets {
   private void check(GfxTarget target, Word word) {
     if (target.isMachineCode() && GfxProcessor.named(target.processor()).isEmpty()) {
       out.report(
-          Problem.warning(word, target.processor() + " is no processor that kernelfit knows."));
+          FlagProblem.warning(word, target.processor() + " is no processor that kernelfit knows."));
     }
     if (target.isGeneric()
         && codeObjectVersion
             .filter(v -> v < Spelling.FIRST_CODE_OBJECT_WITH_GENERICS)
             .isPresent()) {
       out.report(
-          Problem.error(
+          FlagProblem.error(
               word,
               target
                   + " is only available on code object version 6 or better; give -mcode-object-version=6"));
@@ -102,7 +102,7 @@ public final class AmdTargets {
         .ifPresent(
             other ->
                 out.report(
-                    Problem.error(
+                    FlagProblem.error(
                         word,
                         "invalid offload arch combinations: '"
                             + other

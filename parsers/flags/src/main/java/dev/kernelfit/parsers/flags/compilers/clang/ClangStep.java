@@ -15,7 +15,7 @@ import dev.kernelfit.parsers.flags.engine.CompileStep;
 import dev.kernelfit.parsers.flags.engine.StepOutput;
 import dev.kernelfit.parsers.flags.engine.TargetNames;
 import dev.kernelfit.parsers.flags.source.Edit;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.flags.source.Word;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -60,7 +60,7 @@ public final class ClangStep implements CompileStep {
   // By target or "all", as the last option for it left it.
   private final Map<String, Boolean> ptxChoices = new HashMap<>();
   private final List<Boolean> ptxByDefault;
-  private final List<Problem> problems = new ArrayList<>();
+  private final List<FlagProblem> problems = new ArrayList<>();
   private Image.Compression bundleCompression = Image.Compression.NONE;
   private Optional<Word> lastTargetWord = Optional.empty();
   private Optional<Integer> codeObjectVersion = Optional.empty();
@@ -140,7 +140,7 @@ public final class ClangStep implements CompileStep {
         archs.addAll(value.split(CharMatcher.is(',')));
       } else {
         problems.add(
-            Problem.error(word, "unknown argument: '" + name + "'; join its value with ="));
+            FlagProblem.error(word, "unknown argument: '" + name + "'; join its value with ="));
       }
       return;
     }
@@ -162,7 +162,7 @@ public final class ClangStep implements CompileStep {
       case "-mxnack", "-mno-xnack" -> {
         xnack = name.equals("-mxnack") ? ":xnack+" : ":xnack-";
         problems.add(
-            Problem.warning(
+            FlagProblem.warning(
                 word,
                 "Current clang rejects " + name + "; write the mode as in gfx90a" + xnack + "."));
       }
@@ -175,9 +175,12 @@ public final class ClangStep implements CompileStep {
       codeObjectVersion = Optional.of(Integer.valueOf(value.text()));
     } else if (!value.isOpaque()) {
       problems.add(
-          Problem.error(
+          FlagProblem.error(
               value,
-              "invalid integral value " + Problem.quote(value) + " in " + Problem.quote(option)));
+              "invalid integral value "
+                  + FlagProblem.quote(value)
+                  + " in "
+                  + FlagProblem.quote(option)));
     }
   }
 
@@ -225,7 +228,7 @@ public final class ClangStep implements CompileStep {
         amd.add(arch.text().contains("xnack") ? arch.text() : arch.text() + xnack, arch);
       }
     }
-    if (archs.isEmpty() && problems.stream().noneMatch(Problem::isError)) {
+    if (archs.isEmpty() && problems.stream().noneMatch(FlagProblem::isError)) {
       addDefault(cubins, amd, out);
     }
     for (boolean byDefault : ptxByDefault) {
@@ -261,7 +264,7 @@ public final class ClangStep implements CompileStep {
           .map(
               why ->
                   "clang " + release.get().major() + " does not compile for " + name + ": " + why)
-          .ifPresent(complaint -> out.report(Problem.error(arch, complaint)));
+          .ifPresent(complaint -> out.report(FlagProblem.error(arch, complaint)));
     }
   }
 
@@ -292,8 +295,8 @@ public final class ClangStep implements CompileStep {
 
   private void addCubin(String name, Word word, Set<GencodeTarget> cubins, StepOutput out) {
     Optional<GencodeTarget> cubin = out.buildable(name).filter(GencodeTarget::isMachineCode);
-    Problem unsupported =
-        Problem.error(word, "unsupported CUDA gpu architecture: " + Problem.quote(name));
+    FlagProblem unsupported =
+        FlagProblem.error(word, "unsupported CUDA gpu architecture: " + FlagProblem.quote(name));
     if (word.isOpaque()) {
       out.dependsOnVariable(word);
     } else if (cubin.isPresent()) {

@@ -16,7 +16,7 @@ import dev.kernelfit.parsers.flags.engine.CompileStep;
 import dev.kernelfit.parsers.flags.engine.StepOutput;
 import dev.kernelfit.parsers.flags.engine.TargetNames;
 import dev.kernelfit.parsers.flags.source.Edit;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.flags.source.Word;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -39,7 +39,7 @@ public final class GccStep implements CompileStep {
   private final Optional<Integer> version;
   private final Set<String> offloadTargets = new HashSet<>();
   private final List<Word> versionedOptions = new ArrayList<>();
-  private final List<Problem> problems = new ArrayList<>();
+  private final List<FlagProblem> problems = new ArrayList<>();
   private Optional<Word> nvptxArch = Optional.empty();
   private Optional<Word> amdArch = Optional.empty();
   private Optional<Word> ptxIsa = Optional.empty();
@@ -79,10 +79,10 @@ public final class GccStep implements CompileStep {
   private void readOffloadTarget(Word target, boolean selects) {
     if (!OFFLOAD_TARGETS.contains(target.text()) && !target.isOpaque()) {
       problems.add(
-          Problem.error(
+          FlagProblem.error(
                   target,
                   "GCC is not configured to support "
-                      + Problem.quote(target)
+                      + FlagProblem.quote(target)
                       + " as '-foffload=' argument")
               .suggesting(
                   OFFLOAD_TARGETS.stream()
@@ -100,7 +100,7 @@ public final class GccStep implements CompileStep {
   private void readUnwrapped(Word option) {
     if (command.program().isPresent() && !command.programName().contains("nvptx")) {
       problems.add(
-          Problem.error(option, "the host's GCC does not take " + Problem.quote(option))
+          FlagProblem.error(option, "the host's GCC does not take " + FlagProblem.quote(option))
               .suggesting(Optional.of("-foffload=" + option)));
     }
     readDeviceOption(option);
@@ -201,7 +201,7 @@ public final class GccStep implements CompileStep {
       out.dependsOnVariable(variable.get());
       return;
     } else if (candidates.isEmpty()) {
-      out.report(Problem.error(subject, "GCC offloads to GPUs from version 5 on"));
+      out.report(FlagProblem.error(subject, "GCC offloads to GPUs from version 5 on"));
       return;
     }
     List<GccRelease> accepting =
@@ -239,7 +239,7 @@ public final class GccStep implements CompileStep {
     }
   }
 
-  private Problem notingVersions(Problem problem) {
+  private FlagProblem notingVersions(FlagProblem problem) {
     return problem.noting(
         GccRelease.all().stream()
             .filter(release -> complaint(release).isEmpty())
@@ -278,21 +278,22 @@ public final class GccStep implements CompileStep {
             gpu -> accepted.filter(sm -> sm.compareTo(gpu) <= 0).max(Comparator.naturalOrder()));
   }
 
-  private Optional<Problem> complaint(GccRelease release) {
+  private Optional<FlagProblem> complaint(GccRelease release) {
     for (Word option : versionedOptions) {
       if (!release.hasOption(CommandLine.nameOf(option.text()))) {
         return Optional.of(
-            Problem.error(option, "unrecognized command-line option " + Problem.quote(option)));
+            FlagProblem.error(
+                option, "unrecognized command-line option " + FlagProblem.quote(option)));
       }
     }
     Optional<ComputeCapability> capability = capability(release);
     if (capability.isEmpty()) {
       Word option = nvptxArch.orElseThrow();
       return Optional.of(
-          Problem.error(
+          FlagProblem.error(
               CommandLine.valueOf(option),
               "unrecognized argument in option "
-                  + Problem.quote(option)
+                  + FlagProblem.quote(option)
                   + "; valid arguments are: "
                   + String.join(" ", release.targets())));
     }
@@ -301,7 +302,7 @@ public final class GccStep implements CompileStep {
         .filter(word -> statedPtxIsa().filter(stated -> stated.compareTo(needed) >= 0).isEmpty())
         .map(
             word ->
-                Problem.error(
+                FlagProblem.error(
                     word,
                     "PTX version ('-mptx') needs to be at least "
                         + needed

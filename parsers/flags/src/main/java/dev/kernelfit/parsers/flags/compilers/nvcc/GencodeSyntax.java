@@ -4,7 +4,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Joiner;
 import dev.kernelfit.parsers.flags.command.CommandLine;
 import dev.kernelfit.parsers.flags.compilers.nvcc.NvccOptions.Gencode;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.flags.source.Word;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,7 +18,7 @@ final class GencodeSyntax {
 
   private GencodeSyntax() {}
 
-  static Optional<Gencode> read(Word value, List<Problem> problems) {
+  static Optional<Gencode> read(Word value, List<FlagProblem> problems) {
     if (CharMatcher.is('[').countIn(value.text()) > CharMatcher.is(']').countIn(value.text())) {
       problems.add(NvccOptions.fatal(value, "Stray '[' character"));
       return Optional.empty();
@@ -41,7 +41,7 @@ final class GencodeSyntax {
       } else if (inList || quotesWereRemoved) {
         if (!inList && current.size() == 1) {
           problems.add(
-              Problem.warning(
+              FlagProblem.warning(
                   value,
                   "A Unix shell removes these quotes, and nvcc then rejects the list; write"
                       + " code=[a,b] or escape them."));
@@ -49,7 +49,8 @@ final class GencodeSyntax {
         current.add(bare);
       } else {
         problems.add(
-            NvccOptions.fatal(piece, Problem.quote(piece) + " is not in 'keyword=value' format"));
+            NvccOptions.fatal(
+                piece, FlagProblem.quote(piece) + " is not in 'keyword=value' format"));
         return Optional.empty();
       }
     }
@@ -57,8 +58,11 @@ final class GencodeSyntax {
   }
 
   private static boolean define(
-      Word keyword, List<Word> values, Map<String, List<Word>> keywords, List<Problem> problems) {
-    String name = Problem.quote(keyword);
+      Word keyword,
+      List<Word> values,
+      Map<String, List<Word>> keywords,
+      List<FlagProblem> problems) {
+    String name = FlagProblem.quote(keyword);
     if (!keyword.text().equals("arch") && !keyword.text().equals("code")) {
       problems.add(
           NvccOptions.fatal(
@@ -73,17 +77,17 @@ final class GencodeSyntax {
   }
 
   private static Optional<Gencode> complete(
-      Word value, Map<String, List<Word>> keywords, List<Problem> problems) {
+      Word value, Map<String, List<Word>> keywords, List<FlagProblem> problems) {
     List<Word> arch = keywords.get("arch");
     List<Word> codes = keywords.get("code");
     if (arch == null || codes == null) {
       String missing = arch == null ? "architecture" : "code";
-      String option = Problem.quote("--generate-code " + value);
+      String option = FlagProblem.quote("--generate-code " + value);
       problems.add(NvccOptions.fatal(value, "Option " + option + ", missing " + missing));
       return Optional.empty();
     }
     if (arch.size() > 1) {
-      String list = Problem.quote(Joiner.on(',').join(arch));
+      String list = FlagProblem.quote(Joiner.on(',').join(arch));
       problems.add(NvccOptions.fatal(arch.get(1), "Unsupported gpu architecture " + list));
       return Optional.empty();
     }

@@ -4,7 +4,7 @@ import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import dev.kernelfit.parsers.flags.command.CommandLine;
 import dev.kernelfit.parsers.flags.command.OptionsFiles;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.flags.source.Span;
 import dev.kernelfit.parsers.flags.source.Word;
 import java.util.ArrayDeque;
@@ -59,7 +59,7 @@ public final class NvccOptions {
   // Each option that names targets, with its value.
   final List<Span> targetOptions = new ArrayList<>();
   private final List<Word> arguments;
-  final List<Problem> problems = new ArrayList<>();
+  final List<FlagProblem> problems = new ArrayList<>();
   Optional<Word> arch = Optional.empty();
   Optional<Word> lastTargetWord = Optional.empty();
   Optional<Word> unreadable = Optional.empty();
@@ -156,7 +156,7 @@ public final class NvccOptions {
   private void rejectOption(Word word, String meant, String value) {
     lastTargetWord = Optional.of(word);
     problems.add(
-        fatal(word, "Unknown option " + Problem.quote(word))
+        fatal(word, "Unknown option " + FlagProblem.quote(word))
             .suggesting(Optional.of(value.isEmpty() ? meant : meant + "=" + value)));
   }
 
@@ -173,7 +173,7 @@ public final class NvccOptions {
       return Optional.of(CommandLine.valueOf(option));
     }
     if (rest.isEmpty()) {
-      problems.add(fatal(option, "argument expected after " + Problem.quote(option)));
+      problems.add(fatal(option, "argument expected after " + FlagProblem.quote(option)));
       return Optional.empty();
     }
     return Optional.of(rest.pop());
@@ -185,7 +185,7 @@ public final class NvccOptions {
         .ifPresent(
             earlier ->
                 problems.add(
-                    Problem.warning(
+                    FlagProblem.warning(
                         earlier,
                         "nvcc uses only the last -arch, so this one is lost; give each target a"
                             + " -gencode.")));
@@ -195,7 +195,7 @@ public final class NvccOptions {
   private void setRelocatable(Word value) {
     relocatable = Ascii.equalsIgnoreCase(value.text(), "true");
     if (!relocatable && !Ascii.equalsIgnoreCase(value.text(), "false") && !value.isOpaque()) {
-      problems.add(fatal(value, Problem.quote(value) + ": expected true or false"));
+      problems.add(fatal(value, FlagProblem.quote(value) + ": expected true or false"));
     }
   }
 
@@ -219,7 +219,7 @@ public final class NvccOptions {
   }
 
   /** Returns an error in nvcc's own words. */
-  static Problem fatal(Word word, String complaint) {
-    return Problem.error(word, "nvcc fatal : " + complaint);
+  static FlagProblem fatal(Word word, String complaint) {
+    return FlagProblem.error(word, "nvcc fatal : " + complaint);
   }
 }

@@ -11,7 +11,7 @@ import dev.kernelfit.parsers.flags.compilers.nvcc.NvccOptions.Gencode;
 import dev.kernelfit.parsers.flags.compilers.nvcc.NvccOptions.Output;
 import dev.kernelfit.parsers.flags.engine.StepOutput;
 import dev.kernelfit.parsers.flags.source.Edit;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.flags.source.Word;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -173,18 +173,18 @@ public final class NvccPacker {
     Word value = options.compressMode.get();
     if (toolkit.compareTo(FIRST_WITH_COMPRESS_MODE) < 0) {
       Word option = options.compressOption.orElse(value);
-      out.report(NvccOptions.fatal(option, "Unknown option " + Problem.quote(option)));
+      out.report(NvccOptions.fatal(option, "Unknown option " + FlagProblem.quote(option)));
     } else if (value.isOpaque()) {
       out.doubt(
           value,
           "The compression depends on "
-              + Problem.quote(value)
+              + FlagProblem.quote(value)
               + ", whose value is not in the text.");
     } else if (!MODES.contains(mode)) {
       out.report(
-          Problem.error(
+          FlagProblem.error(
               value,
-              Problem.quote(value)
+              FlagProblem.quote(value)
                   + " is no mode of --compress-mode, which takes "
                   + String.join(", ", MODES)));
     }
@@ -206,7 +206,7 @@ public final class NvccPacker {
 
   private void checkLinkTimeOptimization(Word option) {
     if (toolkit.compareTo(FIRST_WITH_LTO) < 0) {
-      out.report(NvccOptions.fatal(option, "Unknown option " + Problem.quote(option)));
+      out.report(NvccOptions.fatal(option, "Unknown option " + FlagProblem.quote(option)));
     } else if (!options.gencodes.isEmpty() || !options.codes.isEmpty()) {
       out.report(
           NvccOptions.fatal(
@@ -217,7 +217,7 @@ public final class NvccPacker {
   }
 
   private void reject(String message) {
-    out.report(Problem.error(options.lastTargetWord.orElse(out.build().subject()), message));
+    out.report(FlagProblem.error(options.lastTargetWord.orElse(out.build().subject()), message));
   }
 
   private static List<GencodeTarget> ofKind(Set<GencodeTarget> targets, Kind kind) {

@@ -5,7 +5,7 @@ import dev.kernelfit.parsers.flags.command.CommandLine;
 import dev.kernelfit.parsers.flags.engine.CompileStep;
 import dev.kernelfit.parsers.flags.engine.StepOutput;
 import dev.kernelfit.parsers.flags.source.Edit;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.flags.source.Span;
 import dev.kernelfit.parsers.flags.source.Word;
 import dev.kernelfit.parsers.flags.spelling.Spelling;
@@ -56,7 +56,7 @@ public final class NvccStep implements CompileStep {
     targets.addOptions(options);
     if (options.hasTargets()) {
       undefinedFlags.ifPresent(
-          word -> out.assume(Problem.quote(word) + " is taken to add no target."));
+          word -> out.assume(FlagProblem.quote(word) + " is taken to add no target."));
       computedFlags.ifPresent(out::dependsOnVariable);
     } else {
       undefinedFlags.ifPresentOrElse(out::dependsOnVariable, () -> targets.addDefault(subject));

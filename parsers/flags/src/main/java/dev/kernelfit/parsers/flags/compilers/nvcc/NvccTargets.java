@@ -9,7 +9,7 @@ import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.parsers.flags.compilers.nvcc.NvccOptions.Gencode;
 import dev.kernelfit.parsers.flags.engine.StepOutput;
 import dev.kernelfit.parsers.flags.engine.TargetNames;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.flags.source.Word;
 import java.util.Collections;
 import java.util.HashSet;
@@ -128,7 +128,7 @@ public final class NvccTargets {
               "Incompatible code generation requested: arch='" + arch + "', code='" + code + "'"));
     } else if (arch.scope() == Scope.ARCHITECTURE && !arch.capability().equals(code.capability())) {
       out.report(
-          Problem.error(
+          FlagProblem.error(
               word,
               "ptxas fatal : Program with .target '"
                   + arch.withKind(Kind.CUBIN)
@@ -165,7 +165,7 @@ public final class NvccTargets {
     if (arch.isEmpty()) {
       out.reportUnsupported(
           cubin ? "sm_" + number : name,
-          NvccOptions.fatal(word, "Unsupported gpu architecture " + Problem.quote(name)));
+          NvccOptions.fatal(word, "Unsupported gpu architecture " + FlagProblem.quote(name)));
       return;
     }
     if (cubin) {
@@ -189,8 +189,8 @@ public final class NvccTargets {
               || (!option.isEmpty() && toolkit.compareTo(FIRST_TO_SAY_UNSUPPORTED) < 0);
       String complaint =
           saysUndefined
-              ? "Value " + Problem.quote(word) + " is not defined for option '" + option + "'"
-              : "Unsupported gpu architecture " + Problem.quote(word);
+              ? "Value " + FlagProblem.quote(word) + " is not defined for option '" + option + "'"
+              : "Unsupported gpu architecture " + FlagProblem.quote(word);
       out.reportUnsupported(
           word.text(), NvccOptions.fatal(word, complaint).suggesting(meant(word, expected)));
     }

@@ -16,7 +16,7 @@ import dev.kernelfit.parsers.flags.engine.CompileStep;
 import dev.kernelfit.parsers.flags.engine.StepOutput;
 import dev.kernelfit.parsers.flags.engine.TargetNames;
 import dev.kernelfit.parsers.flags.source.Edit;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.flags.source.Word;
 import dev.kernelfit.parsers.flags.spelling.Spelling;
 import java.util.ArrayList;
@@ -47,7 +47,7 @@ public final class NvhpcStep implements CompileStep {
   private final Word subject;
   private final Optional<NvhpcRelease> release;
   private final List<Word> capabilities = new ArrayList<>();
-  private final List<Problem> problems = new ArrayList<>();
+  private final List<FlagProblem> problems = new ArrayList<>();
   private Optional<Toolkit> toolkit = Optional.empty();
   private Optional<Word> emulation = Optional.empty();
   private Word lastFlag;
@@ -89,7 +89,7 @@ public final class NvhpcStep implements CompileStep {
     mayIncludePtx |= name.matches("-M?cuda") || (name.equals("-stdpar") && !forHost);
     if (texts.contains("radeon")) {
       problems.add(
-          Problem.error(option, "PGI's Radeon target builds OpenCL, not CUDA or HIP code"));
+          FlagProblem.error(option, "PGI's Radeon target builds OpenCL, not CUDA or HIP code"));
     }
     parts.forEach(this::readPart);
   }
@@ -114,8 +114,8 @@ public final class NvhpcStep implements CompileStep {
       toolkit = MentionedVersions.toolkitNamed(text);
       if (toolkit.isEmpty() && !part.isOpaque()) {
         problems.add(
-            Problem.error(
-                part, Problem.quote(part) + " is no CUDA version; write it like cuda12.4"));
+            FlagProblem.error(
+                part, FlagProblem.quote(part) + " is no CUDA version; write it like cuda12.4"));
       }
     } else if (MEANT_AS_CAPABILITY.matcher(text).matches()
         || !TargetNames.meaningOf("nvhpc", text).isEmpty()) {
@@ -226,7 +226,7 @@ public final class NvhpcStep implements CompileStep {
     Matcher match = CAPABILITY.matcher(name);
     if (!match.matches()) {
       out.report(
-          Problem.error(word, Problem.quote(word) + " is no compute capability of NVHPC's")
+          FlagProblem.error(word, FlagProblem.quote(word) + " is no compute capability of NVHPC's")
               .suggesting(TargetNames.meantBy(name).map(Spelling::nvhpcName)));
       return;
     }
@@ -237,7 +237,7 @@ public final class NvhpcStep implements CompileStep {
             () ->
                 out.reportUnsupported(
                     cubin,
-                    Problem.error(
+                    FlagProblem.error(
                         word, "CUDA " + out.toolkit() + " does not compile for " + name)));
   }
 
@@ -277,7 +277,8 @@ public final class NvhpcStep implements CompileStep {
     for (Word word : tooOld.values()) {
       String message = "OpenMP GPU offload needs compute capability '>= cc70'";
       if (noneLeft || !word.text().startsWith("ccall")) {
-        out.report(noneLeft ? Problem.error(word, message) : Problem.warning(word, message + "."));
+        out.report(
+            noneLeft ? FlagProblem.error(word, message) : FlagProblem.warning(word, message + "."));
       }
     }
     tooOld.clear();

@@ -15,7 +15,7 @@ import dev.kernelfit.parsers.flags.CompileCommand;
 import dev.kernelfit.parsers.flags.command.MentionedVersions;
 import dev.kernelfit.parsers.flags.command.OptionsFiles;
 import dev.kernelfit.parsers.flags.command.ShellWords;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.text.TextFiles;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -108,7 +108,7 @@ public final class ConfiguredFolder {
               Location.of(name),
               Unread.Kind.NOT_EXAMINED,
               "was configured for "
-                  + Problem.quote(value("CMAKE_GENERATOR"))
+                  + FlagProblem.quote(value("CMAKE_GENERATOR"))
                   + "; only Makefile and Ninja generators are read"));
     } else if (!Files.exists(generatedFile().get())) {
       throw new InvalidInputException("CMake has not finished configuring it; run cmake again");

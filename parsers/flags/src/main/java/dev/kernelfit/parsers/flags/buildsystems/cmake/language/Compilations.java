@@ -5,7 +5,7 @@ import dev.kernelfit.parsers.flags.buildsystems.cmake.CmakeCudaStep;
 import dev.kernelfit.parsers.flags.compilers.nvcc.NvccOptions;
 import dev.kernelfit.parsers.flags.engine.CompileStep;
 import dev.kernelfit.parsers.flags.engine.StepOutput;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.flags.source.Span;
 import dev.kernelfit.parsers.flags.source.Word;
 import java.util.ArrayList;
@@ -69,7 +69,7 @@ final class Compilations {
     settleUncertain();
     List<CompileStep> found =
         new ArrayList<>(steps.values().stream().flatMap(like -> like.values().stream()).toList());
-    List<Problem> warnings = run.idle.warnings(cuda);
+    List<FlagProblem> warnings = run.idle.warnings(cuda);
     if (!found.isEmpty()) {
       found.add(new Remarks(found.get(0), List.copyOf(run.assumptions), warnings));
     }
@@ -190,7 +190,7 @@ final class Compilations {
   }
 
   /** Builds nothing, and only says what holds for the whole project. */
-  private record Remarks(CompileStep first, List<String> assumptions, List<Problem> warnings)
+  private record Remarks(CompileStep first, List<String> assumptions, List<FlagProblem> warnings)
       implements CompileStep {
     @Override
     public String tool() {

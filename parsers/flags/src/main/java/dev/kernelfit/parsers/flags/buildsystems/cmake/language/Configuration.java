@@ -2,7 +2,7 @@ package dev.kernelfit.parsers.flags.buildsystems.cmake.language;
 
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.parsers.flags.engine.CompileStep;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -18,7 +18,7 @@ import java.util.OptionalInt;
  */
 public record Configuration(
     List<CompileStep> steps,
-    Optional<Problem> open,
+    Optional<FlagProblem> open,
     OptionalInt condition,
     boolean stops,
     Optional<Toolkit> namedToolkit) {

@@ -3,7 +3,7 @@ package dev.kernelfit.parsers.flags.buildsystems.cmake.language;
 import com.google.common.collect.Maps;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.parsers.flags.engine.CompileStep;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.flags.source.Span;
 import dev.kernelfit.parsers.flags.source.Word;
 import java.nio.file.Path;
@@ -140,7 +140,7 @@ public final class Configurer {
           steps,
           why.map(
               it ->
-                  Problem.undecided(
+                  FlagProblem.undecided(
                       sources.word("", it.address),
                       "The targets are unknown: "
                           + sources.quote(it.address)

@@ -1,7 +1,7 @@
 package dev.kernelfit.parsers.flags.buildsystems.cmake.language;
 
 import dev.kernelfit.parsers.flags.source.Edit;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.flags.source.Span;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +15,7 @@ final class IdleSettings {
   private record Assignment(Call call, int targetsBefore, boolean isCertain) {}
 
   private final Interpreter run;
-  private final List<Problem> warnings = new ArrayList<>();
+  private final List<FlagProblem> warnings = new ArrayList<>();
   private final List<Assignment> assignments = new ArrayList<>();
 
   IdleSettings(Interpreter run) {
@@ -74,7 +74,7 @@ final class IdleSettings {
   }
 
   /** Returns the warnings, once the project's targets with CUDA sources are known. */
-  List<Problem> warnings(List<Targets.Entry> compiled) {
+  List<FlagProblem> warnings(List<Targets.Entry> compiled) {
     int last =
         compiled.isEmpty()
             ? Integer.MAX_VALUE
@@ -103,7 +103,7 @@ final class IdleSettings {
     Value name = set.arguments().get(set.name().equals("set") ? 0 : 1).raw();
     if (run.sources.inBuffer(set.address()) >= 0) {
       warnings.add(
-          Problem.warning(run.sources.word(name), message).curedBy(move(set, whole, before)));
+          FlagProblem.warning(run.sources.word(name), message).curedBy(move(set, whole, before)));
     }
   }
 

@@ -1,7 +1,7 @@
 package dev.kernelfit.parsers.flags.buildsystems.cmake.language;
 
 import dev.kernelfit.core.InvalidInputException;
-import dev.kernelfit.parsers.flags.source.Problem;
+import dev.kernelfit.parsers.flags.source.FlagProblem;
 import dev.kernelfit.parsers.flags.source.Span;
 import dev.kernelfit.parsers.flags.source.Word;
 import dev.kernelfit.parsers.text.TextFiles;
@@ -160,6 +160,6 @@ public final class Sources {
     int end = text.indexOf('\n', at);
     String written =
         text.substring(text.lastIndexOf('\n', at - 1) + 1, end < 0 ? text.length() : end);
-    return line(address) + ", " + Problem.quote(written.strip());
+    return line(address) + ", " + FlagProblem.quote(written.strip());
   }
 }

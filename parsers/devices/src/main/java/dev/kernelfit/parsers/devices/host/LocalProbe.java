@@ -1,4 +1,4 @@
-package dev.kernelfit;
+package dev.kernelfit.parsers.devices.host;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
@@ -11,8 +11,6 @@ import dev.kernelfit.core.Machine;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.Vendor;
 import dev.kernelfit.core.facts.LoaderVariable;
-import dev.kernelfit.parsers.devices.host.Jetson;
-import dev.kernelfit.parsers.devices.host.SystemFiles;
 import dev.kernelfit.parsers.devices.reports.DeviceReports;
 import dev.kernelfit.parsers.devices.reports.Reading;
 import dev.kernelfit.parsers.text.Values;
@@ -29,7 +27,7 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** Asks this machine which GPUs it has. */
-final class LocalProbe {
+public final class LocalProbe {
   private static final Duration TIME_LIMIT = Duration.ofSeconds(20);
 
   // Drivers before 510 refuse the whole query for its last two columns.
@@ -51,12 +49,8 @@ final class LocalProbe {
     this.commands = new LocalCommands(folders(environment, root), limit);
   }
 
-  static LocalProbe ofThisMachine() {
-    return new LocalProbe(System.getenv(), Path.of(File.separator), TIME_LIMIT);
-  }
-
-  DeviceReport report() {
-    return DeviceReport.of(new Reading(fleet()));
+  public static Fleet thisMachine() {
+    return new LocalProbe(System.getenv(), Path.of(File.separator), TIME_LIMIT).fleet();
   }
 
   Fleet fleet() {

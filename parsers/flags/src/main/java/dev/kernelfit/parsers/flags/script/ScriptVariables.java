@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The variables that a text defines. A reference to any other stays as it is written. */
-final class Variables {
+final class ScriptVariables {
   private static final Pattern REFERENCE =
       Pattern.compile("\\$(?:(?:ENV)?[({](\\w+)(?::?[-=]([^${}]*))?[)}]|(\\w+))");
   private static final int MAX_DEPTH = 8;

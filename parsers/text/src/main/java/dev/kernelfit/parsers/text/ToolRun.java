@@ -19,7 +19,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What one run of one tool says about one machine. A parser fills it in; null is "not said". */
-public final class Listing {
+public final class ToolRun {
   /** The most GPUs that one text may list. */
   public static final int MAX_GPUS = 100_000;
 
@@ -63,7 +63,7 @@ public final class Listing {
   /** The same as a sentence. */
   public @Nullable String explanation;
 
-  public Listing(String format, int position) {
+  public ToolRun(String format, int position) {
     this.format = format;
     this.position = position;
   }

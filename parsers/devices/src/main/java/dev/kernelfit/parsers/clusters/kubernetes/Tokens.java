@@ -23,10 +23,10 @@ import org.snakeyaml.engine.v2.parser.ParserImpl;
 import org.snakeyaml.engine.v2.scanner.StreamReader;
 
 /** Feeds the tokens of JSON or YAML documents to {@link ObjectTrees}, one at a time. */
-final class Documents {
+final class Tokens {
   private static final Pattern GSON_LINE = Pattern.compile("at line (\\d{1,9})");
 
-  private Documents() {}
+  private Tokens() {}
 
   static Optional<Damage> readJson(Reader text, ObjectTrees trees) throws IOException {
     JsonReader json = new JsonReader(text);

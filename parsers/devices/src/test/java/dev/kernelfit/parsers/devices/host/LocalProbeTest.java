@@ -1,14 +1,16 @@
-package dev.kernelfit;
+package dev.kernelfit.parsers.devices.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kernelfit.core.Cause;
 import dev.kernelfit.core.ComputeCapability;
 import dev.kernelfit.core.Device;
+import dev.kernelfit.core.Fleet;
 import dev.kernelfit.core.HostCpu;
+import dev.kernelfit.core.Machine;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.Vendor;
+import dev.kernelfit.testing.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,11 +46,18 @@ class LocalProbeTest {
   }
 
   private static String print(String fixture) {
-    return "cat '" + DeviceFixtures.folder().resolve(fixture) + "'";
+    return "cat '"
+        + Needs.project("parsers/devices/src/test/resources/reports").resolve(fixture)
+        + "'";
   }
 
-  private DeviceReport probe() {
-    return new LocalProbe(environment, root, Duration.ofSeconds(20)).report();
+  private Fleet probe() {
+    return new LocalProbe(environment, root, Duration.ofSeconds(20)).fleet();
+  }
+
+  private static Machine.Failure failure(Fleet fleet) {
+    assertThat(fleet.devices()).isEmpty();
+    return fleet.machines().get(0).failures().get(0);
   }
 
   @Test
@@ -60,7 +69,7 @@ class LocalProbeTest {
             + "; else printf 'name, compute_cap\\nNVIDIA Z1, 14.0\\n'; fi");
     environment.put("CUDA_DISABLE_PTX_JIT", "1");
     environment.put("HSA_OVERRIDE_GFX_VERSION", "10.3.0");
-    Device device = Devices.representative(probe());
+    Device device = probe().devices().get(0);
     assertThat(device.architectures()).containsExactly(ComputeCapability.of(14, 0));
     assertThat(device.cuda()).contains(Toolkit.of(11, 4));
     assertThat(device.environment()).isEqualTo(Map.of("CUDA_DISABLE_PTX_JIT", "1"));
@@ -76,26 +85,24 @@ class LocalProbeTest {
           --query*) printf 'name, driver_version\\nTesla K80, 470.82.01\\n';;
         esac
         """);
-    assertThat(Devices.representative(probe()).architectures())
+    assertThat(probe().devices().get(0).architectures())
         .containsExactly(ComputeCapability.of(3, 7));
   }
 
   @Test
-  void findsBothMakersAndRefusesToPickOne() throws IOException {
+  void findsBothMakers() throws IOException {
     install("bin/nvidia-smi", print("smi-table.txt"));
     install("opt/rocm/bin/rocminfo", print("rocminfo.txt"));
-    DeviceReport report = probe();
+    Fleet report = probe();
     assertThat(report.devices())
         .extracting(Device::vendor)
         .containsExactly(Vendor.NVIDIA, Vendor.NVIDIA, Vendor.AMD, Vendor.AMD);
-    assertThatThrownBy(() -> Devices.representative(report))
-        .hasMessageContaining("differ in architecture");
   }
 
   @Test
   void fallsBackToAmdSmi() throws IOException {
     install("bin/amd-smi", print("amd-smi-static.txt"));
-    assertThat(Devices.representative(probe()).name()).isEqualTo("Instinct MI250X");
+    assertThat(probe().devices().get(0).name()).isEqualTo("Instinct MI250X");
   }
 
   @Test
@@ -104,7 +111,7 @@ class LocalProbeTest {
     write("proc/device-tree/model", "NVIDIA Jetson Nano Developer Kit\0");
     write(
         "etc/nv_tegra_release", "# R32 (release), REVISION: 7.1, BOARD: t210ref, EABI: aarch64\n");
-    Device device = Devices.representative(probe());
+    Device device = probe().devices().get(0);
     assertThat(device.name()).isEqualTo("NVIDIA Jetson Nano Developer Kit");
     assertThat(device.architectures()).containsExactly(ComputeCapability.of(5, 3));
     assertThat(device.cuda()).contains(Toolkit.of(10, 2));
@@ -113,9 +120,8 @@ class LocalProbeTest {
 
   @Test
   void saysPlainlyThatThereIsNoGpu() {
-    assertThat(probe().cause()).contains(Cause.NO_DEVICE);
-    assertThatThrownBy(() -> Devices.representative(probe()))
-        .hasMessageStartingWith("this machine: No GPU was found");
+    assertThat(failure(probe()).cause()).isEqualTo(Cause.NO_DEVICE);
+    assertThat(failure(probe()).explanation()).startsWith("No GPU was found");
   }
 
   @Test
@@ -123,16 +129,15 @@ class LocalProbeTest {
     install(
         "bin/nvidia-smi",
         "echo 'Failed to initialize NVML: Driver/library version mismatch' >&2; exit 18");
-    assertThat(probe().cause()).contains(Cause.DRIVER_MISMATCH);
+    assertThat(failure(probe()).cause()).isEqualTo(Cause.DRIVER_MISMATCH);
     install("bin/nvidia-smi", "echo 'Segmentation fault'; exit 139");
-    assertThat(probe().explanation().orElseThrow()).contains("Segmentation fault");
+    assertThat(failure(probe()).explanation()).contains("Segmentation fault");
   }
 
   @Test
   void givesUpOnAToolThatHangs() throws IOException {
     install("bin/nvidia-smi", "sleep 600");
-    DeviceReport report = new LocalProbe(environment, root, Duration.ofSeconds(1)).report();
-    assertThat(report.explanation().orElseThrow())
-        .contains("nvidia-smi", "did not answer within 1 s");
+    Fleet report = new LocalProbe(environment, root, Duration.ofSeconds(1)).fleet();
+    assertThat(failure(report).explanation()).contains("nvidia-smi", "did not answer within 1 s");
   }
 }

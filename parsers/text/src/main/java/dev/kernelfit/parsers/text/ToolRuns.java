@@ -16,47 +16,47 @@ import org.jspecify.annotations.Nullable;
  * A parser's place in a text that may hold several runs of its tool, any of them without its head:
  * the run that it is in, and the GPU.
  */
-public final class Listings {
+public final class ToolRuns {
   private final String format;
   private final @Nullable Vendor vendor;
-  private final List<Listing> all = new ArrayList<>();
+  private final List<ToolRun> all = new ArrayList<>();
   private int gpus;
 
   /** Starts with no run. The vendor is that of every GPU which the tool can list, if only one. */
-  public Listings(String format, @Nullable Vendor vendor) {
+  public ToolRuns(String format, @Nullable Vendor vendor) {
     this.format = format;
     this.vendor = vendor;
   }
 
   /** Starts a new run. */
-  public Listing start(int position) {
+  public ToolRun start(int position) {
     return start(position, format);
   }
 
   /** Starts a run of a sister tool, which prints the same labels. */
-  public Listing start(int position, String tool) {
+  public ToolRun start(int position, String tool) {
     if (!all.isEmpty() && !all.get(all.size() - 1).isInformative()) {
       all.remove(all.size() - 1);
     }
-    Listing.checkCount(all.size());
-    Listing listing = new Listing(tool, position);
+    ToolRun.checkCount(all.size());
+    ToolRun listing = new ToolRun(tool, position);
     listing.vendor = vendor;
     all.add(listing);
     return listing;
   }
 
   /** Returns the current run. */
-  public Listing current(Hit hit) {
+  public ToolRun current(Hit hit) {
     return current(hit.position());
   }
 
-  public Listing current(int position) {
+  public ToolRun current(int position) {
     return all.isEmpty() ? start(position) : all.get(all.size() - 1);
   }
 
   /** Returns the run that a line above the GPUs belongs to: a new one, once GPUs were listed. */
-  public Listing head(Hit hit) {
-    Listing listing = current(hit);
+  public ToolRun head(Hit hit) {
+    ToolRun listing = current(hit);
     return listing.gpus.isEmpty() && listing.cause == null ? listing : start(hit.position());
   }
 
@@ -66,12 +66,12 @@ public final class Listings {
   }
 
   public Sighting add(int position, @Nullable Integer index) {
-    Listing listing = current(position);
+    ToolRun listing = current(position);
     Integer previous = last().map(gpu -> gpu.index).orElse(null);
     if (listing.cause != null || (index != null && previous != null && index <= previous)) {
       listing = start(position);
     }
-    Listing.checkCount(++gpus);
+    ToolRun.checkCount(++gpus);
     Sighting gpu = listing.add(vendor);
     gpu.index = index;
     return gpu;
@@ -100,8 +100,8 @@ public final class Listings {
   }
 
   /** Drops what shows no sign of being a GPU, for a tool whose labels other programs use too. */
-  public Listings withoutStrangers() {
-    for (Listing listing : all) {
+  public ToolRuns withoutStrangers() {
+    for (ToolRun listing : all) {
       listing.gpus.removeIf(
           gpu ->
               gpu.architecture == null
@@ -113,12 +113,12 @@ public final class Listings {
   }
 
   /** Returns the runs, without GPUs of which neither a name nor an architecture was seen. */
-  public List<Listing> finish() {
-    for (Listing listing : all) {
+  public List<ToolRun> finish() {
+    for (ToolRun listing : all) {
       listing.announced = Math.max(listing.announced, listing.gpus.size());
       listing.gpus.removeIf(
           gpu -> (gpu.name == null || gpu.name.isEmpty()) && gpu.architecture == null);
     }
-    return all.stream().filter(Listing::isInformative).toList();
+    return all.stream().filter(ToolRun::isInformative).toList();
   }
 }

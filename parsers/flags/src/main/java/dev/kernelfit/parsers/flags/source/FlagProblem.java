@@ -11,7 +11,7 @@ import java.util.Optional;
  * @param correction what was probably meant in its place
  * @param cure edits that do more than replace the word
  */
-public record Problem(
+public record FlagProblem(
     Word word, Level level, String message, Optional<String> correction, List<Edit> cure) {
   /** What it means for the build. */
   public enum Level {
@@ -24,16 +24,16 @@ public record Problem(
 
   private static final int MAX_QUOTED_CHARS = 80;
 
-  public static Problem error(Word word, String message) {
-    return new Problem(word, Level.ERROR, message, Optional.empty(), List.of());
+  public static FlagProblem error(Word word, String message) {
+    return new FlagProblem(word, Level.ERROR, message, Optional.empty(), List.of());
   }
 
-  public static Problem warning(Word word, String message) {
-    return new Problem(word, Level.WARNING, message, Optional.empty(), List.of());
+  public static FlagProblem warning(Word word, String message) {
+    return new FlagProblem(word, Level.WARNING, message, Optional.empty(), List.of());
   }
 
-  public static Problem undecided(Word word, String message) {
-    return new Problem(word, Level.UNDECIDED, message, Optional.empty(), List.of());
+  public static FlagProblem undecided(Word word, String message) {
+    return new FlagProblem(word, Level.UNDECIDED, message, Optional.empty(), List.of());
   }
 
   public boolean isError() {
@@ -44,8 +44,8 @@ public record Problem(
     return level == Level.UNDECIDED;
   }
 
-  public Problem curedBy(List<Edit> edits) {
-    return new Problem(word, level, message, correction, edits);
+  public FlagProblem curedBy(List<Edit> edits) {
+    return new FlagProblem(word, level, message, correction, edits);
   }
 
   /** Quotes a word for a message of one short line. */
@@ -60,19 +60,21 @@ public record Problem(
         "...");
   }
 
-  public Problem suggesting(Optional<String> meant) {
+  public FlagProblem suggesting(Optional<String> meant) {
     return meant
         .filter(text -> !text.equals(word.text()))
-        .map(text -> new Problem(word, level, message + "; write " + text, Optional.of(text), cure))
+        .map(
+            text ->
+                new FlagProblem(word, level, message + "; write " + text, Optional.of(text), cure))
         .orElse(this);
   }
 
-  public Problem noting(String note) {
-    return note.isEmpty() ? this : new Problem(word, level, message + note, correction, cure);
+  public FlagProblem noting(String note) {
+    return note.isEmpty() ? this : new FlagProblem(word, level, message + note, correction, cure);
   }
 
-  public Problem asWarning() {
-    return isError() ? new Problem(word, Level.WARNING, message, correction, cure) : this;
+  public FlagProblem asWarning() {
+    return isError() ? new FlagProblem(word, Level.WARNING, message, correction, cure) : this;
   }
 
   /** Returns the correction, if the word is written out in the source, and otherwise the cure. */

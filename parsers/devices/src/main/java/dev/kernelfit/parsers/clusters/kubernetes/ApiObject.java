@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Map;
 
 /** An object in which whatever is missing, or of another type, reads as empty. */
-record Fields(JsonObject json) {
-  Fields at(String key) {
+record ApiObject(JsonObject json) {
+  ApiObject at(String key) {
     return of(json.has(key) ? json.get(key) : new JsonObject());
   }
 
@@ -18,9 +18,9 @@ record Fields(JsonObject json) {
     return json.get(key) instanceof JsonPrimitive value ? value.getAsString() : "";
   }
 
-  List<Fields> list(String key) {
+  List<ApiObject> list(String key) {
     return json.get(key) instanceof JsonArray array
-        ? array.asList().stream().map(Fields::of).toList()
+        ? array.asList().stream().map(ApiObject::of).toList()
         : List.of();
   }
 
@@ -30,7 +30,7 @@ record Fields(JsonObject json) {
     return texts;
   }
 
-  private static Fields of(JsonElement element) {
-    return new Fields(element instanceof JsonObject object ? object : new JsonObject());
+  private static ApiObject of(JsonElement element) {
+    return new ApiObject(element instanceof JsonObject object ? object : new JsonObject());
   }
 }

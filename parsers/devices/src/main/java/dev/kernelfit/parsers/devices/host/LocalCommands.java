@@ -1,4 +1,4 @@
-package dev.kernelfit;
+package dev.kernelfit.parsers.devices.host;
 
 import com.google.common.collect.Lists;
 import dev.kernelfit.core.InvalidInputException;

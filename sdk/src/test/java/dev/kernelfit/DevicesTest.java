@@ -14,7 +14,9 @@ import dev.kernelfit.core.HostOs;
 import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.Vendor;
+import dev.kernelfit.testing.Needs;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.nio.file.Files;
@@ -32,9 +34,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class FleetFileTest {
+class DevicesTest {
   // Users keep these files. This one must read the same in every later release: never edit it.
-  private static final String FROZEN = DeviceFixtures.text("fleet-format-1.jsonl");
+  private static final String FROZEN = fixture("fleet-format-1.jsonl");
 
   private static final Device COMPLETE =
       Device.builder("NVIDIA RTX A4000", Vendor.NVIDIA)
@@ -54,6 +56,23 @@ class FleetFileTest {
           .multiprocessors(48)
           .putEnvironment("CUDA_DISABLE_PTX_JIT", "1")
           .build();
+
+  private static String fixture(String name) {
+    try {
+      return Files.readString(Needs.project("parsers/devices/src/test/resources/reports/" + name));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Test
+  void oneGpuStandsForAMachineOnlyIfAllAreAlike() {
+    assertThat(Devices.representative(Devices.report("T4@535\nT4@535")).name()).isEqualTo("T4");
+    assertThatThrownBy(() -> Devices.representative(Devices.report("T4@535\ngfx90a")))
+        .hasMessageContaining("differ in architecture");
+    assertThatThrownBy(() -> Devices.representative(Devices.report("No devices were found")))
+        .hasMessageStartingWith("this machine: ");
+  }
 
   @Test
   void readsAndWritesFormat1() {
@@ -119,8 +138,7 @@ class FleetFileTest {
     FROZEN.lines().map(JsonParser::parseString).forEach(array::add);
     String pretty = new GsonBuilder().setPrettyPrinting().create().toJson(array);
     assertThat(Devices.report(pretty)).isEqualTo(Devices.report(FROZEN));
-    assertThat(
-            Devices.parse(FROZEN + FROZEN.replace("\n", "") + DeviceFixtures.text("rocm-smi.json")))
+    assertThat(Devices.parse(FROZEN + FROZEN.replace("\n", "") + fixture("rocm-smi.json")))
         .hasSize(7);
   }
 
