@@ -74,6 +74,7 @@ class BuildReaderTest {
           meson.build | project('p', 'cuda')~executable('k', 'k.cu', cuda_args: ['-arch=sm_80']) | sm_80 compute_80
           Makefile | ifdef DEBUG~G = -g~endif~k: k.cu~@TABcc $(G) -c a.c~@TABnvcc -arch=sm_80 k.cu | sm_80 compute_80
           build.sh | TORCH_CUDA_ARCH_LIST=9.0~export TORCH_CUDA_ARCH_LIST~pip install . | sm_90
+          build.sh | CUDA_ARCHITECTURES=90~cmake -D@LIST=80-real .. | sm_80
           build.sh | TORCH_CUDA_ARCH_LIST="9.0" pip install . | sm_90
           Dockerfile | FROM a AS one~ENV TORCH_CUDA_ARCH_LIST=9.0~FROM one~RUN pip install . | sm_90
           Dockerfile | FROM a AS one~ENV TORCH_CUDA_ARCH_LIST=9.0~RUN pip wheel .~FROM b~RUN pip install k.whl | sm_90

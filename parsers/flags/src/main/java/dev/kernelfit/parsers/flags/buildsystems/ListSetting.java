@@ -14,13 +14,13 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
 
-/** The variables and properties of build systems that list architectures. */
+/** The variables of build systems that list architectures. */
 public enum ListSetting {
   CMAKE_CUDA("cmake", "CMAKE_CUDA_ARCHITECTURES", "CUDAARCHS"),
-  CMAKE_CUDA_PROPERTY("cmake", "CUDA_ARCHITECTURES"),
+
   TORCH_CUDA("pytorch", "TORCH_CUDA_ARCH_LIST"),
   CMAKE_HIP("cmake", "CMAKE_HIP_ARCHITECTURES", "GPU_TARGETS", "AMDGPU_TARGETS"),
-  CMAKE_HIP_PROPERTY("cmake", "HIP_ARCHITECTURES"),
+
   TORCH_ROCM("pytorch", "PYTORCH_ROCM_ARCH"),
   HIPCC("hipcc", "HCC_AMDGPU_TARGET"),
   OPENCV("opencv", OpenCvStep.MACHINE_CODE, OpenCvStep.PTX),
@@ -62,19 +62,6 @@ public enum ListSetting {
     return names;
   }
 
-  public boolean isProperty() {
-    return this == CMAKE_CUDA_PROPERTY || this == CMAKE_HIP_PROPERTY;
-  }
-
-  /** Returns the property that overrides this variable for one CMake target. */
-  public Optional<ListSetting> property() {
-    return switch (this) {
-      case CMAKE_CUDA -> Optional.of(CMAKE_CUDA_PROPERTY);
-      case CMAKE_HIP -> Optional.of(CMAKE_HIP_PROPERTY);
-      default -> Optional.empty();
-    };
-  }
-
   /**
    * {@code nvccFlags} are the text's other flags, such as those of CMAKE_CUDA_FLAGS, and {@code
    * variables} gives the value of a variable, which is empty if it is not set.
@@ -82,8 +69,7 @@ public enum ListSetting {
   public CompileStep read(
       List<Word> value, List<Word> nvccFlags, Function<String, List<Word>> variables) {
     return switch (this) {
-      case CMAKE_CUDA, CMAKE_CUDA_PROPERTY ->
-          new CmakeCudaStep(value, new NvccOptions(nvccFlags), OptionalInt.empty());
+      case CMAKE_CUDA -> new CmakeCudaStep(value, new NvccOptions(nvccFlags), OptionalInt.empty());
       case OPENCV -> OpenCvStep.of(value, variables, new NvccOptions(nvccFlags));
       case BAZEL_CUDA -> new BazelStep(value, new NvccOptions(nvccFlags));
       case TORCH_CUDA -> new TorchCudaStep(value, new NvccOptions(nvccFlags));

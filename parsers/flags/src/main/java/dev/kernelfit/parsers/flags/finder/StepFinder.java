@@ -79,7 +79,8 @@ public final class StepFinder {
     nvccFlags.addAll(environmentFlags);
     Set<CompilerFamily> served = EnumSet.noneOf(CompilerFamily.class);
     for (ListSetting setting : ListSetting.values()) {
-      for (List<Word> value : valuesOf(setting)) {
+      List<Word> value = valueOf(setting);
+      if (!value.isEmpty()) {
         budget.spend(value);
         budget.spend(nvccFlags);
         CompileStep build = setting.read(value, nvccFlags, this::valueOf);
@@ -87,7 +88,7 @@ public final class StepFinder {
         served.add(build.usesToolkit() ? CompilerFamily.NVCC : CompilerFamily.CLANG);
       }
     }
-    boolean hipccHasTargets = !valuesOf(ListSetting.HIPCC).isEmpty();
+    boolean hipccHasTargets = !valueOf(ListSetting.HIPCC).isEmpty();
     for (Call call : calls.compiling()) {
       if (call.compiler().namesTargets(call.command())) {
         builds.add(read(call.compiler(), call.command(), budget));
@@ -115,24 +116,12 @@ public final class StepFinder {
     return compiler.read(whole, versions);
   }
 
-  private List<List<Word>> valuesOf(ListSetting setting) {
-    // A target's property replaces the variable.
-    if (setting.property().filter(property -> !valuesOf(property).isEmpty()).isPresent()) {
-      return List.of();
-    }
-    for (String name : setting.names()) {
-      List<List<Word>> values =
-          run.variables().stream()
-              .filter(variable -> variable.name().equals(name) && !variable.value().isEmpty())
-              // One that is passed on is an ordinary variable with a property's name.
-              .filter(variable -> !(variable.isUsed() && setting.isProperty()))
-              .map(Script.Variable::value)
-              .toList();
-      if (!values.isEmpty()) {
-        return values;
-      }
-    }
-    return List.of();
+  private List<Word> valueOf(ListSetting setting) {
+    return setting.names().stream()
+        .map(this::valueOf)
+        .filter(value -> !value.isEmpty())
+        .findFirst()
+        .orElse(List.of());
   }
 
   private List<Word> valueOf(String name) {

@@ -23,7 +23,7 @@ public final class CapabilityVariableStep implements CompileStep {
   }
 
   public static Optional<CompileStep> of(Script.Variable variable) {
-    if (!variable.name().matches("(CUDA_)?COMPUTE_CAP(ABILITY)?|CUDA_ARCH")
+    if (!variable.name().matches("(CUDA_)?COMPUTE_CAP(ABILITY)?|CUDA_ARCH(ITECTURES)?")
         || variable.value().size() != 1) {
       return Optional.empty();
     }
