@@ -10,6 +10,7 @@ import dev.kernelfit.core.Device;
 import dev.kernelfit.core.Fleet;
 import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.Inventory;
+import dev.kernelfit.core.Location;
 import dev.kernelfit.core.Machine;
 import dev.kernelfit.core.Unread;
 import java.io.IOException;
@@ -130,7 +131,8 @@ final class Inputs {
     for (Machine machine : fleet.machines()) {
       String name = machine.name().orElse("this machine");
       for (Machine.Failure failure : machine.failures()) {
-        output.unread("device", Unread.of(name, Unread.Kind.BAD_INPUT, failure.explanation()));
+        output.unread(
+            "device", Unread.of(Location.of(name), Unread.Kind.BAD_INPUT, failure.explanation()));
       }
     }
     return fleet.devices();
@@ -178,7 +180,7 @@ final class Inputs {
   private static Unread bad(String name, Exception e) {
     String reason = reason(e);
     return Unread.of(
-        name,
+        Location.of(name),
         Unread.Kind.BAD_INPUT,
         reason.startsWith(name + ": ") ? reason.substring(name.length() + 2) : reason);
   }

@@ -5,6 +5,7 @@ import dev.kernelfit.ScanOptions;
 import dev.kernelfit.core.Fleet;
 import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.Inventory;
+import dev.kernelfit.core.Location;
 import dev.kernelfit.core.Unread;
 import dev.kernelfit.gate.Diff;
 import dev.kernelfit.gate.Gate;
@@ -127,7 +128,8 @@ public record BuildCheck(
   private List<Inventory> scan(File file, String name) throws IOException {
     // A jar that is not judged may still supply a library.
     if (policy.excludes(name) && !libraries.selfContained()) {
-      return List.of(Inventory.of(Unread.of(name, Unread.Kind.NOT_EXAMINED, "is skipped")));
+      return List.of(
+          Inventory.of(Unread.of(Location.of(name), Unread.Kind.NOT_EXAMINED, "is skipped")));
     }
     return cache.scan(file.toPath(), name);
   }

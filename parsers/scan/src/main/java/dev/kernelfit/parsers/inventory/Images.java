@@ -168,7 +168,7 @@ final class Images implements ImageIndex.Parts {
    * A file with several names is reported under its first, or else under the first that is left.
    */
   private void addFiles(MergedTree<LayerFile> tree, Location root) {
-    Map<LayerFile, String> owners = new IdentityHashMap<>();
+    IdentityHashMap<LayerFile, String> owners = new IdentityHashMap<>();
     tree.nodes()
         .forEach(
             (path, node) -> {

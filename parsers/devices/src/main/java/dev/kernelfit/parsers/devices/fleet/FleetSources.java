@@ -198,7 +198,7 @@ public final class FleetSources {
   static Unread badInput(String name, String message) {
     String reason =
         message.startsWith(name + ": ") ? message.substring(name.length() + 2) : message;
-    return Unread.of(name, Unread.Kind.BAD_INPUT, reason);
+    return Unread.of(Location.of(name), Unread.Kind.BAD_INPUT, reason);
   }
 
   static Unread badLine(String name, int line, String why) {
