@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.Splitter;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import dev.kernelfit.Devices;
 import dev.kernelfit.Fleets;
 import dev.kernelfit.Inventories;
 import dev.kernelfit.ScanOptions;
@@ -18,7 +19,10 @@ import dev.kernelfit.gate.Gate;
 import dev.kernelfit.gate.GateResult;
 import dev.kernelfit.gate.Policy;
 import dev.kernelfit.gate.Status;
+import dev.kernelfit.gate.Support;
 import dev.kernelfit.reports.Report;
+import dev.kernelfit.rules.ApplicationVerdict;
+import dev.kernelfit.rules.Compat;
 import dev.kernelfit.rules.ContainerMode;
 import dev.kernelfit.rules.Outcome;
 import dev.kernelfit.testing.Needs;
@@ -151,6 +155,9 @@ class FrontEndsAgreeTest {
     try {
       List<String> files = generated.writeTo(empty);
       GateResult result = agreedResult(empty, new Case(files, generated.devices(), List.of("-")));
+      for (String file : files) {
+        assertCompatAgrees(empty, file, generated.devices().get(0));
+      }
       Statistics.label("status")
           .collect(result.status())
           .coverage(
@@ -160,6 +167,18 @@ class FrontEndsAgreeTest {
     } finally {
       MoreFiles.deleteRecursively(empty, RecursiveDeleteOption.ALLOW_INSECURE);
     }
+  }
+
+  /** {@link Compat} takes one input and one device. */
+  private static void assertCompatAgrees(Path folder, String file, String device) throws Exception {
+    Inventory input = Inventories.scan(folder.resolve(file), ScanOptions.defaults().withName(file));
+    ApplicationVerdict verdict = Compat.check(input, Devices.of(device));
+    Case alone = new Case(List.of(file), List.of(device), List.of("-"));
+    GateResult result = api(folder, alone, Policy.strict());
+
+    assertThat(command(folder, alone, result.status().exitCode())).isEqualTo(Answer.of(result));
+    assertThat(verdict.loads()).isEqualTo(result.passed());
+    assertThat(verdict.outcome()).isEqualTo(Support.of(result.rows()).outcome());
   }
 
   @Provide
