@@ -17,7 +17,7 @@ final class RealPaths {
       String real = isLoadedInPlace ? input.toRealPath().toString() : inventory.name();
       return real.equals(inventory.name())
           ? inventory
-          : inventory.toBuilder().putLinks(Location.of(inventory.name()), real).build();
+          : inventory.toBuilder().putLinkTargets(Location.of(inventory.name()), real).build();
     } catch (IOException removedSince) {
       return inventory;
     }

@@ -72,10 +72,10 @@ final class SavedInventories {
     // Inputs may overlap, and a builder refuses a key that it has already.
     Map<Location, String> links = new LinkedHashMap<>();
     for (Inventory inventory : new LinkedHashSet<>(inventories)) {
-      all.from(inventory.toBuilder().links(Map.of()).build());
-      links.putAll(inventory.links());
+      all.from(inventory.toBuilder().linkTargets(Map.of()).build());
+      links.putAll(inventory.linkTargets());
     }
-    return all.name(name).links(links).build();
+    return all.name(name).linkTargets(links).build();
   }
 
   /** Another build may be reading the file, so it is replaced at once or not at all. */

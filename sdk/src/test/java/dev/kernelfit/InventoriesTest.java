@@ -53,7 +53,7 @@ class InventoriesTest {
         Inventory inventory = Inventories.scan(in, options);
         // Only a file has a real path.
         assertThat(inventory)
-            .isEqualTo(Inventories.scan(file, options).toBuilder().links(Map.of()).build());
+            .isEqualTo(Inventories.scan(file, options).toBuilder().linkTargets(Map.of()).build());
         assertThat(inventory.binaries().get(0).location().parts()).startsWith(name);
         assertThat(in.read()).isEqualTo(-1);
       }

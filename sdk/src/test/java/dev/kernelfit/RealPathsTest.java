@@ -16,8 +16,8 @@ class RealPathsTest {
   void aFolderUnderAnotherNameLeadsToItsRealPath(@TempDir Path folder) throws IOException {
     Path real = folder.toRealPath();
     Files.copy(Needs.project("parsers/binary/src/test/resources/libjit.so"), real.resolve("k.so"));
-    assertThat(Inventories.scan(real).links()).isEmpty();
-    assertThat(Inventories.scan(real, ScanOptions.defaults().withName("env")).links())
+    assertThat(Inventories.scan(real).linkTargets()).isEmpty();
+    assertThat(Inventories.scan(real, ScanOptions.defaults().withName("env")).linkTargets())
         .isEqualTo(Map.of(Location.of("env"), real.toString()));
   }
 }

@@ -1,5 +1,7 @@
 package dev.kernelfit.core;
 
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.immutables.value.Value;
@@ -47,13 +49,34 @@ public abstract class Inventory {
    * link's folder or absolute. A program, library or folder that was scanned under another name
    * than its real path has an entry too, which leads there.
    */
-  public abstract Map<Location, String> links();
+  public abstract Map<Location, String> linkTargets();
+
+  /** Returns its {@link #linkTargets} by the names of the links. */
+  public Map<String, String> links() {
+    Map<String, String> byName = new LinkedHashMap<>();
+    linkTargets().forEach((link, target) -> byName.put(link.toString(), target));
+    return Collections.unmodifiableMap(byName);
+  }
 
   /**
    * Returns those other files that an answer can depend on, such as the file that rocBLAS needs for
    * each processor. They are not read.
    */
   public abstract List<Location> dataFiles();
+
+  /** Returns the packages in it, also those without binaries. */
+  public abstract List<SoftwarePackage> packages();
+
+  /**
+   * Returns the package of each binary, and of each file that was not read, where that is known.
+   */
+  public abstract Map<Location, SoftwarePackage> owners();
+
+  /** Returns false if it was saved in format 1, which has no packages. */
+  @Value.Default
+  public boolean knowsPackages() {
+    return true;
+  }
 
   /** Returns the container images in it: one for each platform. Empty for other inputs. */
   public abstract List<ContainerImage> containerImages();

@@ -64,6 +64,20 @@ final class Comparison {
         }
       }
     }
+    // A new file for another platform is no loss there, and still keeps the whole from loading
+    // here.
+    if (earlier.outcome().loads()
+        && later.outcome() == Outcome.FAILS
+        && changes.stream().noneMatch(it -> it.kinds().contains(Kind.LOST))
+        && later.limitedBy().flatMap(Verdict::cause).equals(Optional.of(Cause.WRONG_HOST))) {
+      changes.add(
+          new Change(
+              Host.of(devices.device()).toString(),
+              earlier,
+              later,
+              List.of(Kind.LOST),
+              action(devices, earlier, later)));
+    }
     // Among the jars of a class path, that one has no GPU code is no news.
     return new DeviceDiff(
         devices,

@@ -29,7 +29,7 @@ final class FleetFixes {
   private FleetFixes() {}
 
   /** The keys are compared by identity, as a binary's own hash walks all its containers. */
-  static Map<GpuBinary, FleetFix> of(List<Row> rows) {
+  static IdentityHashMap<GpuBinary, FleetFix> of(List<Row> rows) {
     IdentityHashMap<GpuBinary, List<Verdict>> byBinary = new IdentityHashMap<>();
     for (Row row : rows) {
       // A failure that the policy accepts asks for nothing.

@@ -1,6 +1,7 @@
 package dev.kernelfit.gate;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Iterables;
 import dev.kernelfit.core.Fleet;
 import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.Inventory;
@@ -92,12 +93,21 @@ public final class Gate {
   }
 
   /**
-   * Judges only what this program loads, and finds its libraries as the system's loader would. The
-   * path is as the results name the file, or one within an input. An image that does not have it is
-   * judged whole, and so are the other inputs if only images have it.
+   * Judges only what this program, and any other entry or package, loads, and finds its libraries
+   * as the system's loader would. The path is as the results name the file, or one within an input.
+   * An image that does not have it is judged whole, and so are the other inputs if only images have
+   * it.
    */
   public Gate withEntry(String program) {
-    return with(workload.withEntry(program));
+    return with(workload.withEntries(Iterables.concat(workload.entries(), List.of(program))));
+  }
+
+  /**
+   * Judges only this package, those that it depends on and what they link to, beside any other
+   * entry or package. The name is as pip, conda, dpkg, Maven or npm has it.
+   */
+  public Gate withPackage(String name) {
+    return with(workload.withPackages(Iterables.concat(workload.packages(), List.of(name))));
   }
 
   /**
@@ -116,7 +126,8 @@ public final class Gate {
    * Judges each input on each device, as {@link Compat#check(Inventory, Device)} does, and applies
    * the policy. The libraries that a file needs may be in any input.
    *
-   * @throws InvalidInputException if the {@linkplain #withEntry entry} is no file of the inputs
+   * @throws InvalidInputException if the {@linkplain #withEntry entry} or a package is not in the
+   *     inputs
    * @throws CancellationException if the thread is interrupted
    */
   public GateResult check(List<Inventory> inputs) {

@@ -1,9 +1,12 @@
 package dev.kernelfit.gate;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Multimaps;
 import dev.kernelfit.core.Fleet;
 import dev.kernelfit.core.GpuBinary;
+import dev.kernelfit.core.Location;
 import dev.kernelfit.core.Region;
+import dev.kernelfit.core.SoftwarePackage;
 import dev.kernelfit.rules.FleetFix;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +29,7 @@ public final class GateResult {
   private final List<FailedMachine> failedMachines;
   private final List<PassedOver> passedOver;
   private final Status emptiness;
+  private final boolean refusesGuesses;
   private final Supplier<Map<GpuBinary, FleetFix>> fleetFixes =
       Suppliers.memoize(() -> FleetFixes.of(rows()));
 
@@ -37,7 +41,9 @@ public final class GateResult {
       List<Row> rows,
       List<FailedMachine> failedMachines,
       List<PassedOver> passedOver,
-      Status emptiness) {
+      Status emptiness,
+      boolean refusesGuesses) {
+    this.refusesGuesses = refusesGuesses;
     this.fleet = fleet;
     this.inputs = List.copyOf(inputs);
     this.binaries = List.copyOf(binaries);
@@ -75,6 +81,44 @@ public final class GateResult {
     return rows;
   }
 
+  /** Returns the {@link #rows} by input and package, and then by group of devices. */
+  public List<PackageRow> packages() {
+    record Key(String input, Optional<Location> metadata, DeviceGroup devices) {}
+    return Multimaps.index(
+            rows,
+            row ->
+                new Key(
+                    row.verdict().input(),
+                    row.verdict().owner().map(SoftwarePackage::metadata),
+                    row.devices()))
+        .asMap()
+        .values()
+        .stream()
+        .map(List::copyOf)
+        .map(
+            own ->
+                new PackageRow(
+                    own.get(0).verdict().input(),
+                    own.get(0).verdict().owner(),
+                    own.get(0).devices(),
+                    own))
+        .toList();
+  }
+
+  /**
+   * Returns true if the policy {@linkplain Policy#withoutGuesses refuses guesses}, and there is a
+   * guess or a warning.
+   */
+  public boolean restsOnGuess() {
+    Stream<Action> actions =
+        Stream.of(
+                rows.stream().map(Row::action),
+                failedMachines.stream().map(FailedMachine::action),
+                passedOver.stream().map(PassedOver::action))
+            .flatMap(it -> it);
+    return refusesGuesses && (actions.anyMatch(Action.WARN::equals) || !fleet.warnings().isEmpty());
+  }
+
   /**
    * Returns the one rebuild that makes this member of {@link #binaries} load on the whole fleet.
    * Failures that the policy accepts are left as they are. Empty if no rebuild is called for, or if
@@ -107,7 +151,7 @@ public final class GateResult {
             passedOver.stream().map(PassedOver::status),
             fleet.unread().stream().map(unread -> Status.BAD_INPUT))
         .flatMap(statuses -> statuses)
-        .reduce(emptiness, Status::and);
+        .reduce(restsOnGuess() ? emptiness.and(Status.UNKNOWN) : emptiness, Status::and);
   }
 
   /** Returns true if the {@link #status} is {@link Status#PASSED}. */
@@ -122,12 +166,12 @@ public final class GateResult {
         && rows.equals(that.rows)
         && failedMachines.equals(that.failedMachines)
         && passedOver.equals(that.passedOver)
-        && emptiness == that.emptiness;
+        && status() == that.status();
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(fleet, rows, failedMachines, passedOver, emptiness);
+    return Objects.hash(fleet, rows, failedMachines, passedOver);
   }
 
   @Override

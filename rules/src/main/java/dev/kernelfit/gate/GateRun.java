@@ -15,30 +15,32 @@ import dev.kernelfit.gate.DeviceGroups.Selected;
 import dev.kernelfit.gate.PassedOver.Reason;
 import dev.kernelfit.rules.Need;
 import dev.kernelfit.rules.Outcome;
+import dev.kernelfit.rules.Role;
 import dev.kernelfit.rules.engine.Engine;
 import dev.kernelfit.rules.engine.FileVerdict;
 import dev.kernelfit.rules.engine.Standing;
 import dev.kernelfit.rules.engine.Subject;
 import dev.kernelfit.rules.judgement.Check;
-import dev.kernelfit.rules.wording.Sentences;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** Applies a policy to the engine's verdicts. */
 final class GateRun {
+  private static final String EXCLUDED = "is excluded";
+
   private final Fleet fleet;
   private final List<Selected> groups;
   private final Policy policy;
   private final Engine engine;
-  private final Map<Subject, List<Row>> rows = new IdentityHashMap<>();
-  private final Set<PassedOver> passedOver = new LinkedHashSet<>();
+  private final IdentityHashMap<Subject, List<Row>> rows = new IdentityHashMap<>();
+  private final Map<Map.Entry<Location, Reason>, PassedOver> passedOver = new LinkedHashMap<>();
 
   GateRun(Fleet fleet, List<Selected> groups, Policy policy, Engine engine) {
     this.fleet = fleet;
@@ -48,21 +50,19 @@ final class GateRun {
   }
 
   GateResult result() {
-    engine.skipped().forEach(it -> passedOver.add(unread(it.file(), it.input())));
-    engine
-        .unused()
-        .forEach(
-            input ->
-                passedOver.add(
-                    new PassedOver(
-                        Location.of(input),
-                        Reason.EXCLUDED,
-                        "has no GPU code that the entry loads",
-                        Action.PASS)));
+    engine.skipped().forEach(this::addSkipped);
     List<Subject> judged = new ArrayList<>();
     for (Subject subject : engine.subjects()) {
       if (policy.excludes(subject.file().name(), subject.input())) {
-        passedOver.add(excluded(subject.file().location()));
+        add(
+            new PassedOver(
+                subject.file().location(),
+                Reason.EXCLUDED,
+                EXCLUDED,
+                Action.PASS,
+                subject.input(),
+                subject.owner(),
+                Optional.empty()));
       } else {
         judged.add(subject);
         rows.put(subject, new ArrayList<>());
@@ -83,47 +83,69 @@ final class GateRun {
         engine.regions(),
         all,
         failed,
-        List.copyOf(passedOver),
-        emptiness(all, failed));
+        List.copyOf(passedOver.values()),
+        emptiness(all, failed),
+        policy.refusesGuesses());
+  }
+
+  private void add(PassedOver file) {
+    passedOver.putIfAbsent(Map.entry(file.location(), file.reason()), file);
   }
 
   private void add(FileVerdict verdict, Selected devices) {
     Standing standing = verdict.standing();
-    Location file = verdict.binary().location();
-    if (standing.role() == Standing.Role.REQUIRED) {
-      requireNonNull(rows.get(verdict.subject())).add(row(verdict, devices));
-    } else if (standing.role() == Standing.Role.OPTIONAL) {
+    if (standing.role() == Role.OPTIONAL
+        && verdict.checks().stream().anyMatch(it -> it.is(Cause.MISSING_LIBRARY))) {
       List<Need> missing =
           verdict.needs().stream().filter(it -> it.source() == Need.Source.MISSING).toList();
-      String why =
-          Sentences.of(standing.evidence())
-              + (missing.isEmpty()
-                  ? ". " + verdict.explanation()
-                  : ", and lacks " + Words.list(missing));
-      passedOver.add(new PassedOver(file, Reason.LACKS_LIBRARY, why, Action.WARN, verdict.needs()));
+      passOver(
+          verdict,
+          Reason.LACKS_LIBRARY,
+          Action.WARN,
+          missing.isEmpty() ? ". " + verdict.explanation() : ", and lacks " + Words.list(missing));
+    } else if (standing.counts() || standing.warns()) {
+      Row row = row(verdict, devices);
+      boolean warns = standing.warns() || (policy.refusesGuesses() && verdict.restsOnGuess());
+      Action action =
+          !standing.counts()
+              ? Action.WARN
+              : Comparators.max(row.action(), warns ? Action.WARN : Action.PASS);
+      requireNonNull(rows.get(verdict.subject()))
+          .add(new Row(row.verdict(), row.devices(), action));
     } else if (!verdict.worst().is(Cause.NO_GPU_CODE)) {
-      passedOver.add(
-          new PassedOver(
-              file, Reason.OTHER_PLATFORM, Sentences.of(standing.evidence()), Action.PASS));
+      passOver(verdict, Reason.OTHER_PLATFORM, Action.PASS, "");
     }
+  }
+
+  private void passOver(FileVerdict verdict, Reason reason, Action action, String more) {
+    add(
+        new PassedOver(
+            verdict.binary().location(),
+            reason,
+            verdict.evidence() + more,
+            action,
+            verdict.input(),
+            verdict.owner(),
+            Optional.of(verdict)));
   }
 
   /** A row tells of what the policy accepts least, so that an accepted fault hides no other. */
   private Row row(FileVerdict all, Selected devices) {
-    FileVerdict verdict = all.without(file -> policy.excludes(file.name(), engine.inputOf(file)));
+    FileVerdict verdict =
+        all.without(check -> policy.excludes(check.file().name(), engine.inputOf(check.file())));
     // The policy holds for a library also where another file needs it.
     Function<Check, Action> action =
         check ->
             Comparators.min(
                 policy.action(
-                    check.outcome(),
+                    FileVerdict.severity(check),
                     verdict.binary().name(),
                     verdict.subject().input(),
                     devices.patterns()),
                 check.via() == null
                     ? Action.FAIL
                     : policy.action(
-                        check.outcome(),
+                        FileVerdict.severity(check),
                         check.file().name(),
                         engine.inputOf(check.file()),
                         devices.patterns()));
@@ -137,18 +159,25 @@ final class GateRun {
         strictest);
   }
 
-  private PassedOver unread(Unread file, String input) {
-    if (policy.excludes(file.name(), input)) {
-      return excluded(file.location());
-    }
-    return switch (file.kind()) {
-      case BAD_INPUT ->
-          new PassedOver(file.location(), Reason.BAD_INPUT, file.reason(), Action.FAIL);
-      case HARMLESS -> new PassedOver(file.location(), Reason.HARMLESS, file.reason(), Action.PASS);
-      case NOT_EXAMINED ->
-          new PassedOver(
-              file.location(), Reason.NOT_EXAMINED, file.reason(), notExamined(file, input));
-    };
+  private void addSkipped(Engine.Skipped skipped) {
+    Unread file = skipped.file();
+    boolean isExcluded = policy.excludes(file.name(), skipped.input());
+    Reason reason = isExcluded ? Reason.EXCLUDED : Reason.valueOf(file.kind().name());
+    Action action =
+        switch (reason) {
+          case BAD_INPUT -> Action.FAIL;
+          case NOT_EXAMINED -> notExamined(file, skipped.input());
+          default -> Action.PASS;
+        };
+    add(
+        new PassedOver(
+            file.location(),
+            reason,
+            isExcluded ? EXCLUDED : file.reason(),
+            action,
+            skipped.input(),
+            skipped.owner(),
+            Optional.empty()));
   }
 
   /** It is unknown on every device, so the strictest action for any of them holds. */
@@ -157,10 +186,6 @@ final class GateRun {
         .map(devices -> policy.action(Outcome.UNKNOWN, file.name(), input, devices.patterns()))
         .max(Comparator.naturalOrder())
         .orElse(Action.FAIL);
-  }
-
-  private static PassedOver excluded(Location file) {
-    return new PassedOver(file, Reason.EXCLUDED, "is excluded", Action.PASS);
   }
 
   private List<FailedMachine> failedMachines() {
@@ -180,7 +205,7 @@ final class GateRun {
     boolean isExplained =
         !fleet.unread().isEmpty()
             || failed.stream().anyMatch(it -> it.action() == Action.FAIL)
-            || passedOver.stream().anyMatch(it -> it.action() == Action.FAIL);
+            || passedOver.values().stream().anyMatch(it -> it.action() == Action.FAIL);
     if (isExplained) {
       return Status.PASSED;
     }

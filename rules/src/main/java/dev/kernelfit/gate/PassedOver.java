@@ -1,9 +1,12 @@
 package dev.kernelfit.gate;
 
 import dev.kernelfit.core.Location;
+import dev.kernelfit.core.SoftwarePackage;
 import dev.kernelfit.rules.Need;
 import dev.kernelfit.rules.Outcome;
+import dev.kernelfit.rules.Verdict;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A file that was not judged, on some devices or on any.
@@ -12,10 +15,18 @@ import java.util.List;
  * @param reason why it was not judged
  * @param explanation the reason for people, without the name. Later releases may reword it.
  * @param action what the policy makes of it
- * @param needs the needs of a file that {@linkplain Reason#LACKS_LIBRARY lacks a library}
+ * @param input the name of the input that it lies in
+ * @param owner its package, if that is known
+ * @param verdict its verdict on the first device for which it was passed over, if it was judged
  */
 public record PassedOver(
-    Location location, Reason reason, String explanation, Action action, List<Need> needs) {
+    Location location,
+    Reason reason,
+    String explanation,
+    Action action,
+    String input,
+    Optional<SoftwarePackage> owner,
+    Optional<Verdict> verdict) {
   /** Why a file was not judged. Later releases may add reasons. */
   public enum Reason {
     /** It is missing or damaged. */
@@ -24,11 +35,11 @@ public record PassedOver(
     NOT_EXAMINED,
     /** The policy leaves it out. */
     EXCLUDED,
-    /**
-     * It is for another host, vendor or GPU than some device, for which its input has other code.
-     */
+    /** It is not loaded on some device: it is an alternative that is not chosen, or a bystander. */
     OTHER_PLATFORM,
-    /** Nothing suggests that it holds GPU code: a dangling link, or damaged data. */
+    /**
+     * It cannot matter: a dangling link, damaged data, a cache, or what the workload cannot reach.
+     */
     HARMLESS,
     /**
      * It lacks a library, and its application can do without it: an optional part, or a binding.
@@ -36,8 +47,12 @@ public record PassedOver(
     LACKS_LIBRARY
   }
 
-  PassedOver(Location location, Reason reason, String explanation, Action action) {
-    this(location, reason, explanation, action, List.of());
+  /** Returns the needs of a file that {@linkplain Reason#LACKS_LIBRARY lacks a library}. */
+  public List<Need> needs() {
+    return verdict
+        .filter(unused -> reason == Reason.LACKS_LIBRARY)
+        .map(Verdict::needs)
+        .orElse(List.of());
   }
 
   /** Returns the status of a check that has only this file. */

@@ -39,15 +39,21 @@ public final class Policy {
       Optional<DevicePattern> devices) {}
 
   private static final Policy STRICT =
-      new Policy(List.of(), List.of(), false)
+      new Policy(List.of(), List.of(), false, false)
           .on(Outcome.NATIVE, Action.PASS)
           .on(Outcome.JIT, Action.PASS);
 
   private final List<Setting> settings;
   private final List<FilePattern> exclusions;
   private final boolean requiresGpuCode;
+  private final boolean refusesGuesses;
 
-  private Policy(List<Setting> settings, List<FilePattern> exclusions, boolean requiresGpuCode) {
+  private Policy(
+      List<Setting> settings,
+      List<FilePattern> exclusions,
+      boolean requiresGpuCode,
+      boolean refusesGuesses) {
+    this.refusesGuesses = refusesGuesses;
     this.settings = settings;
     this.exclusions = exclusions;
     this.requiresGpuCode = requiresGpuCode;
@@ -66,7 +72,7 @@ public final class Policy {
    * the check off.
    */
   public static Policy forBuilds() {
-    return new Policy(STRICT.settings, List.of(), true).on(Outcome.UNKNOWN, Action.WARN);
+    return new Policy(STRICT.settings, List.of(), true, false).on(Outcome.UNKNOWN, Action.WARN);
   }
 
   /** Sets the action for an outcome. A file that was not examined counts as unknown. */
@@ -99,7 +105,21 @@ public final class Policy {
 
   /** Leaves files out, be they sound, damaged or not examined. The result lists them. */
   public Policy excluding(String files) {
-    return new Policy(settings, plus(exclusions, FilePattern.parse(files)), requiresGpuCode);
+    return new Policy(
+        settings, plus(exclusions, FilePattern.parse(files)), requiresGpuCode, refusesGuesses);
+  }
+
+  /**
+   * Makes a check {@link Status#UNKNOWN} if it has a warning, or a yes that rests on a guess: a
+   * driver that is not given, a library that was not read, or specialised kernels. It is the
+   * command's {@code --strict}.
+   */
+  public Policy withoutGuesses() {
+    return new Policy(settings, exclusions, requiresGpuCode, true);
+  }
+
+  boolean refusesGuesses() {
+    return refusesGuesses;
   }
 
   /** Returns whether all of the input with this name is left out, so that it need not be read. */
@@ -157,7 +177,7 @@ public final class Policy {
   }
 
   private Policy with(Setting setting) {
-    return new Policy(plus(settings, setting), exclusions, requiresGpuCode);
+    return new Policy(plus(settings, setting), exclusions, requiresGpuCode, refusesGuesses);
   }
 
   private static <T> List<T> plus(List<T> items, T item) {
@@ -169,11 +189,12 @@ public final class Policy {
     return other instanceof Policy that
         && settings.equals(that.settings)
         && exclusions.equals(that.exclusions)
-        && requiresGpuCode == that.requiresGpuCode;
+        && requiresGpuCode == that.requiresGpuCode
+        && refusesGuesses == that.refusesGuesses;
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(settings, exclusions, requiresGpuCode);
+    return Objects.hash(settings, exclusions, requiresGpuCode, refusesGuesses);
   }
 }

@@ -46,8 +46,13 @@ public final class Support {
   Support(List<Row> rows, List<PassedOver> unread) {
     this.rows = List.copyOf(rows);
     this.unread = unread;
-    this.worst = rows.stream().map(Row::verdict).max(BY_OUTCOME);
-    this.mostDemanding = rows.stream().map(Row::verdict).max(BY_DRIVER.thenComparing(BY_OUTCOME));
+    List<Verdict> counted =
+        rows.stream()
+            .map(Row::verdict)
+            .filter(it -> ((FileVerdict) it).standing().counts())
+            .toList();
+    this.worst = counted.stream().max(BY_OUTCOME);
+    this.mostDemanding = counted.stream().max(BY_DRIVER.thenComparing(BY_OUTCOME));
   }
 
   /** Returns what these rows say together. They are of one kind of device. */

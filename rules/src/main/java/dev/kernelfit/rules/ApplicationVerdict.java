@@ -5,6 +5,7 @@ import static java.util.Comparator.comparing;
 import dev.kernelfit.core.Cause;
 import dev.kernelfit.core.Fix;
 import dev.kernelfit.core.Unread;
+import dev.kernelfit.rules.engine.FileVerdict;
 import dev.kernelfit.rules.fixes.JointFixes;
 import dev.kernelfit.rules.judgement.Reason;
 import dev.kernelfit.rules.wording.Sentences;
@@ -21,23 +22,29 @@ public final class ApplicationVerdict {
   private final Optional<Verdict> worst;
   private final Optional<Unread> unread;
   private final String name;
+  private final List<Verdict> warnings;
+  private final Outcome ofFiles;
 
-  ApplicationVerdict(String name, List<Verdict> verdicts, List<Unread> unread) {
+  ApplicationVerdict(String name, List<FileVerdict> all, List<Unread> unread) {
     this.name = name;
-    this.verdicts = verdicts;
-    Optional<Verdict> ofFiles =
+    List<FileVerdict> counted = all.stream().filter(it -> it.standing().counts()).toList();
+    this.verdicts = List.copyOf(counted);
+    this.warnings = List.copyOf(all.stream().filter(it -> it.standing().warns()).toList());
+    this.ofFiles = FileVerdict.outcomeOfAll(counted);
+    Optional<Verdict> telling =
         verdicts.stream().max(comparing(Verdict::outcome, Outcome.BY_SEVERITY));
     this.unread =
-        ofFiles.map(Verdict::loads).orElse(true) ? unread.stream().findFirst() : Optional.empty();
-    this.worst = ofFiles.filter(unused -> this.unread.isEmpty());
+        telling.map(Verdict::loads).orElse(true) ? unread.stream().findFirst() : Optional.empty();
+    this.worst = telling.filter(unused -> this.unread.isEmpty());
   }
 
   /**
-   * Returns the worst outcome of the files that count. If one was not read, it is {@code UNKNOWN}
-   * at best.
+   * Returns the worst outcome of the files that count. A package that has code for the GPU in some
+   * files and none in others is {@code PARTIAL}. If one was not read, it is {@code UNKNOWN} at
+   * best.
    */
   public Outcome outcome() {
-    return worst.map(Verdict::outcome).orElse(Outcome.UNKNOWN);
+    return worst.isPresent() ? ofFiles : Outcome.UNKNOWN;
   }
 
   /** Returns true if the application is known to load, as machine code or by JIT. */
@@ -56,7 +63,13 @@ public final class ApplicationVerdict {
   public String explanation() {
     return Sentences.of(
         worst
-            .map(it -> Reason.ONE_FILE.of(it.binary().name(), it.explanation()))
+            .map(
+                it ->
+                    Reason.ONE_FILE.of(
+                        it.owner()
+                            .map(owner -> it.binary().location().fileName() + " of " + owner)
+                            .orElse(it.binary().name()),
+                        it.explanation()))
             .or(() -> unread.map(it -> Reason.NOT_READ.of(it.name(), it.reason())))
             .orElse(Reason.NOTHING_TO_JUDGE.of(name)));
   }
@@ -76,6 +89,13 @@ public final class ApplicationVerdict {
   /** Returns the verdict of each file that counts on this device. */
   public List<Verdict> verdicts() {
     return verdicts;
+  }
+
+  /**
+   * Returns the verdicts of the specialised and optional files, of which some or all does not load.
+   */
+  public List<Verdict> warnings() {
+    return warnings;
   }
 
   /** Returns the outcome and the explanation. */

@@ -11,7 +11,6 @@ import dev.kernelfit.core.tasks.Cancellation;
 import dev.kernelfit.rules.code.DeviceProfiles;
 import dev.kernelfit.rules.engine.Engine;
 import dev.kernelfit.rules.engine.FileVerdict;
-import dev.kernelfit.rules.engine.Standing;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -50,8 +49,11 @@ public final class Compat {
     Engine engine = new Engine(List.of(application));
     return new ApplicationVerdict(
         application.name(),
-        engine.judge(device).stream().filter(Compat::counts).map(Verdict.class::cast).toList(),
-        application.unread().stream().filter(it -> it.kind() != Unread.Kind.HARMLESS).toList());
+        engine.judge(device),
+        engine.skipped().stream()
+            .map(Engine.Skipped::file)
+            .filter(it -> it.kind() != Unread.Kind.HARMLESS)
+            .toList());
   }
 
   /**
@@ -121,7 +123,7 @@ public final class Compat {
   }
 
   private static boolean counts(FileVerdict verdict) {
-    return verdict.standing().role() == Standing.Role.REQUIRED;
+    return verdict.standing().counts();
   }
 
   private static List<FileVerdict> judge(Inventory input, List<Device> fleet) {

@@ -6,6 +6,7 @@ import dev.kernelfit.core.Device;
 import dev.kernelfit.core.DriverVersion;
 import dev.kernelfit.core.Fix;
 import dev.kernelfit.core.GpuBinary;
+import dev.kernelfit.core.SoftwarePackage;
 import dev.kernelfit.core.Target;
 import java.util.List;
 import java.util.Objects;
@@ -22,6 +23,18 @@ public abstract class Verdict {
 
   /** Returns the binary that was judged. */
   public abstract GpuBinary binary();
+
+  /** Returns the name of the input that the binary lies in. */
+  public abstract String input();
+
+  /** Returns the package that the binary belongs to, if its input's metadata tells. */
+  public abstract Optional<SoftwarePackage> owner();
+
+  /** Returns what the binary is to its application on this device. */
+  public abstract Role role();
+
+  /** Returns why it has that role, in words that follow its name. */
+  public abstract String evidence();
 
   /** Returns the device that it was judged on. */
   public abstract Device device();

@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kernelfit.core.Cause;
 import dev.kernelfit.core.DriverVersion;
-import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.rules.Verdict;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -71,7 +70,9 @@ class BindingsTest {
             at("app/libframework.so").needing("libtorch_cuda.so"),
             at("app/libtorch_cuda.so").with("sm_75"));
 
-    assertThat(result.binaries()).map(GpuBinary::name).containsExactly("app/libtorch_cuda.so");
+    assertThat(result.rows())
+        .map(row -> row.verdict().binary().name())
+        .containsExactly("app/libtorch_cuda.so");
   }
 
   /** cuDNN 9 has packages for several CUDA versions. */
@@ -96,7 +97,7 @@ class BindingsTest {
   @CsvSource({
     "libcublas.so.12 libpng16.so.16,    NATIVE",
     "libcublas.so.12 libtorch_cuda.so,  UNKNOWN no-gpu-code",
-    "libcuda.so.1,                      UNKNOWN no-gpu-code"
+    "libcuda.so.1,                      NATIVE"
   })
   void onlyAFileThatPassesCallsOnToAVendorsLibraryIsABinding(String needs, String expected) {
     LinkedFile file = at("app/libjni.so").runtime("12.0").needing(needs.split(" ", -1));

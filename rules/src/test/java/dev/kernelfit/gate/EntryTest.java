@@ -135,7 +135,7 @@ class EntryTest {
         .isInstanceOf(InvalidInputException.class)
         .hasMessageContainingAll("app/a/run", "app/b/run");
     for (String entry : List.of("app/a/run", "a/run", "./a/run", "a\\run")) {
-      assertThat(answer(run(OPEN.withEntry(entry), files))).as(entry).isEqualTo("NATIVE");
+      assertThat(answer(run(on("7.5@535").withEntry(entry), files))).as(entry).isEqualTo("NATIVE");
     }
   }
 

@@ -202,14 +202,16 @@ class GateTest {
   @ParameterizedTest
   @CsvSource({
     "k.dll,                     sm_75,  is for another operating system or processor",
-    "libhip.so,                 gfx90a, is for another vendor's GPUs",
+    "libk_hip.so,                               gfx90a, is for another vendor's GPUs",
     "TensileLibrary_gfx90a.co,  gfx90a, is loaded only on the GPUs that it is for"
   })
   void whatIsPassedOverSaysWhy(String name, String target, String why) {
     Inventory both = TURING.toBuilder().addBinaries(library(name, "", target)).build();
     assertThat(check(ONE_T4, Policy.strict(), both).passedOver())
         .map(Object::toString)
-        .containsExactly(name + ": " + why);
+        .singleElement()
+        .asString()
+        .startsWith(name + ": " + why);
   }
 
   @Test
@@ -221,10 +223,12 @@ class GateTest {
   }
 
   @Test
-  void otherVendorsBindingCountsOnlyIfNothingElseDoes() {
+  void otherVendorsBindingCountsUnlessItsInputHasCodeForThisOne() {
     Inventory hip = folder("hip", at("hip/libjni.so").needing("libamdhip64.so.6"));
     assertThat(check(ONE_T4, Policy.strict(), hip).status()).isEqualTo(Status.FAILED);
-    assertThat(check(ONE_T4, Policy.strict(), hip, TURING).passed()).isTrue();
+    assertThat(check(ONE_T4, Policy.strict(), hip, TURING).status()).isEqualTo(Status.FAILED);
+    Inventory both = hip.toBuilder().addAllBinaries(TURING.binaries()).build();
+    assertThat(check(ONE_T4, Policy.strict(), both).passed()).isTrue();
   }
 
   @Test

@@ -158,7 +158,7 @@ class MatrixTest {
     Inventory app =
         folder(
             "a",
-            at("a/libhip.so").with("gfx90a").needing("libamdhip64.so.6"),
+            at("a/libk_hip.so").with("gfx90a").needing("libamdhip64.so.6"),
             at("a/libk.so").with("sm_80"));
     Matrix matrix = GATE.matrix(List.of(app));
     Matrix old = matrix.withRocm(RocmVersion.of(5, 7));

@@ -84,8 +84,8 @@ class NeededLibrariesTest {
   }
 
   @Test
-  void noKernelsAndOnlyTheDriverIsStillNoYes() {
-    assertThat(first(run(on(T4), at("app/libjni.so").needing("libcuda.so.1"))).cause())
+  void aProgramWithoutKernelsIsNoYes() {
+    assertThat(first(run(on(T4), at("app/run").needing("libcuda.so.1"))).cause())
         .contains(Cause.NO_GPU_CODE);
     assertThat(first(run(on(T4), at("app/run").needing("libcudart.so.12"))).cause())
         .contains(Cause.NO_GPU_CODE);

@@ -145,7 +145,7 @@ class OneEngineTest {
 
     assertThat(Checks.on(T4).withEntry("run").check(List.of(app, other)).passedOver())
         .map(it -> it.location().toString())
-        .containsExactly("other");
+        .containsExactly("other/libk.so");
   }
 
   @Property(tries = 300, seed = "20")
@@ -169,7 +169,9 @@ class OneEngineTest {
     List<FileVerdict> alone = new Engine(List.of(app), workload).judge(device);
 
     assertThat(new Engine(List.of(app, other), workload).judge(device).subList(0, alone.size()))
-        .isEqualTo(alone);
+        .isEqualTo(alone)
+        .map(it -> it.standing().counts())
+        .isEqualTo(alone.stream().map(it -> it.standing().counts()).toList());
   }
 
   @Provide

@@ -50,9 +50,9 @@ class OwnLibcudaTest {
             code("i!/app/libk.so", "12.9", "compute_70").build(),
             libcuda(CUDA + "compat/libcuda.so.575.57.08", compat),
             libcuda(CUDA + "lib64/stubs/libcuda.so", STUB))
-        .putLinks(Location.parse("i!/usr/local/cuda"), "/etc/alternatives/cuda")
-        .putLinks(Location.parse("i!/etc/alternatives/cuda"), "/usr/local/cuda-12.9")
-        .putLinks(Location.parse(CUDA + "compat/libcuda.so.1"), "libcuda.so.575.57.08");
+        .putLinkTargets(Location.parse("i!/usr/local/cuda"), "/etc/alternatives/cuda")
+        .putLinkTargets(Location.parse("i!/etc/alternatives/cuda"), "/usr/local/cuda-12.9")
+        .putLinkTargets(Location.parse(CUDA + "compat/libcuda.so.1"), "libcuda.so.575.57.08");
   }
 
   @ParameterizedTest
@@ -114,7 +114,7 @@ class OwnLibcudaTest {
     String stubs = "/usr/local/cuda/lib64/stubs";
     Inventory.Builder linked =
         official(COMPAT_12_9, stubs)
-            .putLinks(Location.parse(CUDA + "lib64/stubs/libcuda.so.1"), "libcuda.so");
+            .putLinkTargets(Location.parse(CUDA + "lib64/stubs/libcuda.so.1"), "libcuda.so");
     Inventory.Builder late = official(COMPAT_12_9, "", "/usr/lib/x86_64-linux-gnu", stubs);
     assertThat(answer(check(official(COMPAT_12_9, stubs), gpu("H100"), null))).isEqualTo("JIT");
     assertThat(answer(check(late, gpu("H100"), null))).isEqualTo("JIT");
@@ -150,7 +150,7 @@ class OwnLibcudaTest {
   void onlyTheFolderThatTheDriverIsMountedInComesBeforeAStub(String first, String expected) {
     Inventory.Builder image =
         official(COMPAT_12_9, first + ":/usr/local/cuda/lib64/stubs")
-            .putLinks(Location.parse(CUDA + "lib64/stubs/libcuda.so.1"), "libcuda.so");
+            .putLinkTargets(Location.parse(CUDA + "lib64/stubs/libcuda.so.1"), "libcuda.so");
     assertThat(answer(check(image, gpu("H100"), null))).isEqualTo(expected);
   }
 
@@ -237,7 +237,7 @@ class OwnLibcudaTest {
     String stubs = "/usr/local/cuda/lib64/stubs";
     Inventory.Builder onPath =
         official(COMPAT_12_9, stubs)
-            .putLinks(Location.parse(CUDA + "lib64/stubs/libcuda.so.1"), "libcuda.so");
+            .putLinkTargets(Location.parse(CUDA + "lib64/stubs/libcuda.so.1"), "libcuda.so");
     assertThat(answer(check(official(COMPAT_12_9, "", stubs), gpu("H100@550"), null)))
         .isEqualTo("JIT");
     assertThat(answer(check(onPath, gpu("H100@550"), null))).isEqualTo("FAILS no-driver 34");

@@ -38,11 +38,11 @@ final class Releases {
     return List.of(jar.build());
   }
 
-  /** Returns up to three libraries, for either system and either vendor. */
+  /** Returns up to three libraries of one name, for either system and either vendor. */
   static List<Inventory> random(Random random) {
     List<GpuBinary> members = new ArrayList<>();
     for (int i = random.nextInt(3); i >= 0; i--) {
-      String name = "lib" + (char) ('a' + i) + (random.nextInt(4) == 0 ? ".dll" : ".so");
+      String name = (char) ('a' + i) + "/libk" + (random.nextInt(4) == 0 ? ".dll" : ".so");
       Toolkit toolkit = oneOf(Toolkit.known().subList(22, Toolkit.known().size()), random);
       List<Target> targets = new ArrayList<>();
       for (int j = random.nextInt(4); j >= 0; j--) {

@@ -76,9 +76,10 @@ class BundlePropertiesTest {
   }
 
   @Property(seed = "3", tries = 300)
-  void libraryForAnotherPlatformRaisesNoAlarmBesideOneThatLoads(
-      @ForAll("libraries") GpuBinary other, @ForAll("devices") Device device) {
-    GpuBinary fitting = Generators.libraryFor(device);
+  void libraryForAnotherPlatformRaisesNoAlarmBesideItsCounterpart(
+      @ForAll("libraries") GpuBinary any, @ForAll("devices") Device device) {
+    GpuBinary other = any.toBuilder().name("a/libk.so").build();
+    GpuBinary fitting = Generators.libraryFor(device).toBuilder().name("b/libk.so").build();
     boolean foreign =
         !other.os().equals(device.os())
             || !other.cpu().equals(device.cpu())

@@ -38,7 +38,7 @@ class BundlesTest {
           9.0    | cuda.arm doubtful.dll       | cuda.arm doubtful.dll
           9.0    | cuda.so doubtful.dll        | cuda.so
           9.0    | cuda.so doubtful.so         | cuda.so doubtful.so
-          9.0    | binding.dll cuda.loose      | cuda.loose
+          9.0    | binding.dll cuda.loose      | binding.dll cuda.loose
           9.0    | binding.dll binding.so      | binding.so
           9.0    | binding.dll cpu.so          | binding.dll
           9.0    | cpu.so cpu.dll              | cpu.so cpu.dll
@@ -49,13 +49,18 @@ class BundlesTest {
 
     BundleVerdicts bundle = Compat.judgeBundle(members, List.of(device));
 
-    assertThat(bundle.verdicts().stream().map(it -> it.binary().name()).collect(joining(" ")))
+    assertThat(
+            bundle.verdicts().stream()
+                .map(it -> it.binary().name().replaceFirst("/.*", ""))
+                .collect(joining(" ")))
         .isEqualTo(counted);
     assertThat(bundle.passedOver()).hasSize(members.size() - bundle.verdicts().size());
   }
 
-  private static GpuBinary member(String name) {
-    String[] parts = name.split("\\.", -1);
+  private static GpuBinary member(String kind) {
+    String[] parts = kind.split("\\.", -1);
+    // All are counterparts by name, each in a folder of its own.
+    String name = kind + "/in/" + kind.replace('.', '/') + "/k.so";
     GpuBinary.Builder member =
         switch (parts[0]) {
           case "cuda" -> binary("sm_90 compute_90@12.4").toBuilder().name(name);

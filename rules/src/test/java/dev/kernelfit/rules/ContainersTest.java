@@ -88,9 +88,12 @@ class ContainersTest {
   /** cuFFT 12 embeds thousands of such containers, and works. */
   @Test
   void ltoInAHostFileIsLeftToTheRunTimeLinker() {
-    GpuBinary module = of(WIDE, container("lto_75@13.0"));
-    assertThat(summary(Compat.check(module.toBuilder().os(HostOs.LINUX).build(), device("9.0"))))
-        .isEqualTo("UNKNOWN not-linked");
+    GpuBinary library = of(WIDE, container("lto_75@13.0")).toBuilder().os(HostOs.LINUX).build();
+    assertThat(summary(Compat.check(library, device("9.0")))).isEqualTo("NATIVE sm_90");
+    assertThat(Given.noteIds(Compat.check(library, device("9.0")))).contains("not-yet-linked");
+    assertThat(Compat.check(library, device("6.0")).outcome()).isEqualTo(Outcome.FAILS);
+    GpuBinary onlyLto = of(container("lto_75@13.0")).toBuilder().os(HostOs.LINUX).build();
+    assertThat(summary(Compat.check(onlyLto, device("9.0")))).isEqualTo("UNKNOWN not-linked");
   }
 
   @Test

@@ -58,7 +58,7 @@ class ExplanationsTest {
 
   private static Container at(int offset, String spelling, String... kernels) {
     return container(spelling).toBuilder()
-        .location(".nv_fatbin")
+        .location("k.o: .nv_fatbin")
         .offset(offset)
         .addKernels(kernels)
         .build();
@@ -76,8 +76,7 @@ class ExplanationsTest {
                 at(0, "sm_80@12.4", "ok"),
                 at(64, "sm_80@12.4"),
                 at(128, "sm_90@12.4", "a", "b", "c", "d", "e")))
-        .contains(
-            "1 does not load: the one in .nv_fatbin at offset 128", "fail: a, b, c, d and e.");
+        .contains("1 does not load: the one in k.o", "fail: a, b, c, d and e.");
   }
 
   @Test
@@ -89,14 +88,15 @@ class ExplanationsTest {
                 at(0, "sm_80@12.4"),
                 undecodable,
                 at(128, "sm_90@12.4", "a", "b", "c", "d", "e", "f", "g")))
-        .contains("the first in .nv_fatbin at offset 128", "d, e and 2 more.");
+        .contains("the first in k.o", "d, e and 2 more.");
   }
 
   @Test
-  void anUndecodableContainerLeavesTheAnswerOpenUnlessItIsPartialAnyway() {
+  void anUndecodableContainerLeavesTheAnswerOpenUnlessAnotherFails() {
     Container undecodable =
         at(64, "sm_90@12.4").toBuilder().contents(Container.Contents.UNDECODABLE).build();
-    assertThat(onAnA100(at(0, "sm_90@12.4"), undecodable))
+    assertThat(onAnA100(at(0, "sm_80@12.4"), undecodable))
         .startsWith("A container does not load, and could not be decoded");
+    assertThat(onAnA100(at(0, "sm_90@12.4"), undecodable)).contains("has no code for 8.0");
   }
 }

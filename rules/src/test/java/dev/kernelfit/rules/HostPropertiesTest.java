@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.kernelfit.core.ComputeCapability;
 import dev.kernelfit.core.Device;
 import dev.kernelfit.core.Fix;
+import dev.kernelfit.core.GencodeTarget;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.HostCpu;
 import dev.kernelfit.core.HostOs;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Assume;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -62,6 +64,11 @@ class HostPropertiesTest {
   @Property(seed = "1", tries = 300)
   void hostCodeForThisMachineChangesNoOutcome(
       @ForAll("modules") GpuBinary module, @ForAll("hosted") Device device) {
+    // Host code can hand LTO IR to a linker.
+    Assume.that(
+        module.targets().stream()
+            .noneMatch(
+                it -> it instanceof GencodeTarget cuda && cuda.kind() == GencodeTarget.Kind.LTO));
     GpuBinary library = module.toBuilder().os(device.os()).cpu(device.cpu()).build();
     assertThat(Compat.canLoad(library, device)).isEqualTo(Compat.canLoad(module, device));
   }

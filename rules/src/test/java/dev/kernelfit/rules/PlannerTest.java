@@ -151,7 +151,7 @@ class PlannerTest {
 
   @Test
   void aLibraryIsAuditedByTheContainersThatItWouldUse() {
-    GpuBinary narrow = binary("sm_80 sm_90@12.4 + sm_90a@12.4");
+    GpuBinary narrow = binary("sm_80 sm_90@12.4 + sm_90@12.4");
     Planner planner = Planner.forFleet(fleet("8.0 9.0")).withoutPtx();
     assertThat(planner.audit(narrow).missing()).isEqualTo(targets("sm_80"));
     assertThat(planner.audit(narrow.toBuilder().libraryName("libcublas.so.12").build()))

@@ -8,8 +8,10 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What the tables know of a GPU library's name: its product, CUDA versions and packages. */
 public final class GpuLibrary {
@@ -97,6 +99,11 @@ public final class GpuLibrary {
     return product.get("origin").equals("driver") || (name.isDll() && name.stem().equals("amdhip"));
   }
 
+  /** Returns true for libcuda, through which all of CUDA runs. */
+  public boolean isCudaDriver() {
+    return isFromDriver() && name.stem().matches("(?:nv)?cuda");
+  }
+
   /** Returns the GPU vendor that makes it, or empty for a framework's library. */
   public Optional<Vendor> vendor() {
     return switch (product.get("origin")) {
@@ -139,6 +146,39 @@ public final class GpuLibrary {
           row.find("maven").ifPresent(it -> packages.put("maven", it));
         });
     return Collections.unmodifiableMap(packages);
+  }
+
+  /** Returns whether a package of this name has some release of it. */
+  public boolean isIn(String packageName) {
+    return productIn(packageName).equals(Optional.of(product()));
+  }
+
+  /** Returns the product that a package supplies, in any version. */
+  public static Optional<String> productIn(String packageName) {
+    return Optional.ofNullable(Suppliers.PRODUCTS.get(unversioned(packageName)));
+  }
+
+  private static String unversioned(String packageName) {
+    return packageName
+        .toLowerCase(Locale.ROOT)
+        .replace('_', '-')
+        .replaceAll("-(?:cu|cuda-?)\\d+x?$|[-.*\\d]+$", "");
+  }
+
+  /** Made when it is first needed, which a check of one file never does. */
+  private static final class Suppliers {
+    static final Map<String, String> PRODUCTS = new HashMap<>();
+
+    static {
+      RELEASES.forEach(
+          (product, rows) ->
+              rows.stream()
+                  .flatMap(
+                      row ->
+                          Stream.of("pip", "conda", "vendor_apt", "debian")
+                              .flatMap(it -> row.find(it).stream()))
+                  .forEach(name -> PRODUCTS.putIfAbsent(unversioned(name), product)));
+    }
   }
 
   private static Optional<Integer> major(Optional<Toolkit> cuda) {

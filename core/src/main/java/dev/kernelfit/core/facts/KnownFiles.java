@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** What a file's path alone tells. */
 public final class KnownFiles {
@@ -43,7 +44,8 @@ public final class KnownFiles {
   public static boolean isDataFile(String path) {
     // A scan asks about every file, and these patterns reach no higher than a file's own folder.
     String tail = path.substring(path.lastIndexOf('/', path.lastIndexOf('/') - 1) + 1);
-    return match("rocblas", tail).isPresent() || match("installed", tail).isPresent();
+    return Stream.of("rocblas", "installed", "cache-sign")
+        .anyMatch(role -> match(role, tail).isPresent());
   }
 
   /** Returns whether this is a part that its application does without. */
@@ -54,6 +56,31 @@ public final class KnownFiles {
   /** Returns whether this is GPU code that its library loads only where it fits. */
   public static boolean isPerProcessor(String path) {
     return match("per-processor", path).isPresent();
+  }
+
+  /** Returns whether this lies in a cache of kernels or of packages, as far as its path tells. */
+  public static boolean isCached(String path) {
+    return match("cache", path).isPresent();
+  }
+
+  /** Returns how the names start in the cache that this file is a sign of. */
+  public static Optional<String> cacheAround(String path) {
+    return folderOf("cache-sign", path);
+  }
+
+  /** Returns whether this comes with the host's driver. */
+  public static boolean isOfDriver(String path) {
+    return match("driver", path).isPresent();
+  }
+
+  /** Returns whether a language's runtime would load this, though nothing links to it. */
+  public static boolean isModule(String path) {
+    return match("module", path).isPresent();
+  }
+
+  /** Returns whether a package of this name brings or needs a GPU vendor's libraries. */
+  public static boolean isGpuPackage(String name) {
+    return match("gpu-package", name).isPresent() || GpuLibrary.productIn(name).isPresent();
   }
 
   /** Returns whether this is a package manager's list of packages. */
@@ -93,12 +120,21 @@ public final class KnownFiles {
 
   /** Returns how the names start in the installation of packages that this file is a sign of. */
   public static Optional<String> installation(String path) {
-    return match("installed", path)
-        .map(it -> path.substring(0, path.length() - it.group().length()));
+    return folderOf("installed", path);
+  }
+
+  private static Optional<String> folderOf(String role, String path) {
+    return match(role, path).map(it -> path.substring(0, path.length() - it.group().length()));
   }
 
   /** Returns the name of the package that a file is in. */
   public static Optional<String> packageOf(String path) {
     return match("package", path).map(it -> it.group(1));
+  }
+
+  /** Returns the path up to the end of that name. */
+  public static Optional<String> packageRootOf(String path) {
+    return match("package", path)
+        .map(it -> path.substring(0, path.length() - it.end() + it.end(1)));
   }
 }

@@ -65,6 +65,11 @@ public final class Platform {
     if (tegra && device.cpu().isEmpty() && binary.cpu().equals(Optional.of(HostCpu.X86_64))) {
       assumptions.add(Assumption.HOST_NOT_JUDGED.of());
     }
+    binary
+        .cpu()
+        .filter(
+            cpu -> !tegra && device.cpu().isEmpty() && cpu != HostCpu.X86_64 && cpu != HostCpu.X86)
+        .ifPresent(cpu -> assumptions.add(Assumption.UNUSUAL_PLATFORM.of(Host.of(binary))));
     if (device.watchdog().orElse(device.driverModel().equals(Optional.of("WDDM")))) {
       assumptions.add(Assumption.WATCHDOG.of());
     }
@@ -91,14 +96,19 @@ public final class Platform {
   }
 
   public static boolean runsOnHost(GpuBinary binary, Device device) {
-    if (binary.os().isPresent() && device.os().isPresent() && !binary.os().equals(device.os())) {
+    return runsOn(Host.of(binary), Host.of(device));
+  }
+
+  /** Returns false only if what is known of both shows that the code does not run. */
+  public static boolean runsOn(Host code, Host host) {
+    if (code.os().isPresent() && host.os().isPresent() && !code.os().equals(host.os())) {
       return false;
     }
-    if (binary.cpu().isEmpty() || device.cpu().isEmpty()) {
+    if (code.cpu().isEmpty() || host.cpu().isEmpty()) {
       return true;
     }
-    HostCpu built = binary.cpu().get();
-    HostCpu machine = device.cpu().get();
+    HostCpu built = code.cpu().get();
+    HostCpu machine = host.cpu().get();
     return built == machine || (built == HostCpu.X86 && machine == HostCpu.X86_64);
   }
 }

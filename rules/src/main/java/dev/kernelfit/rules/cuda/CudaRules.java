@@ -61,7 +61,7 @@ public final class CudaRules {
 
   private Judgement load(int branch) {
     CudaLoader loader = new CudaLoader(gpu, environment, checks, branch);
-    return new DeviceLinking(binary, loader, library).judge().assuming(loader.assumptions());
+    return new DeviceLinking(binary, gpu, loader, library).judge().assuming(loader.assumptions());
   }
 
   private ForwardCompatibility forwardCompatibility() {

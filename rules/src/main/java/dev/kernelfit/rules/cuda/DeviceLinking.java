@@ -1,6 +1,7 @@
 package dev.kernelfit.rules.cuda;
 
 import dev.kernelfit.core.Cause;
+import dev.kernelfit.core.ComputeCapability;
 import dev.kernelfit.core.Container;
 import dev.kernelfit.core.Container.Role;
 import dev.kernelfit.core.GencodeTarget;
@@ -24,10 +25,12 @@ import java.util.Optional;
  */
 final class DeviceLinking {
   private final GpuBinary binary;
+  private final ComputeCapability gpu;
   private final CudaLoader loader;
   private final VendorLibrary library;
 
-  DeviceLinking(GpuBinary binary, CudaLoader loader, VendorLibrary library) {
+  DeviceLinking(GpuBinary binary, ComputeCapability gpu, CudaLoader loader, VendorLibrary library) {
+    this.gpu = gpu;
     this.library = library;
     this.binary = binary;
     this.loader = loader;
@@ -52,13 +55,23 @@ final class DeviceLinking {
     }
     if (relocatable.isEmpty() || (!linked.isEmpty() && linked.stream().allMatch(this::isUsed))) {
       linked.stream().filter(DeviceLinking::counts).forEach(choices::add);
-      return library.judge(choices);
+      // IR that a library links as it runs says nothing against the machine code beside it.
+      List<Choice> compiled = choices.stream().filter(it -> !isLinkedAtRunTime(it)).toList();
+      return compiled.isEmpty() || compiled.size() == choices.size()
+          ? library.judge(choices)
+          : library.judge(compiled).assuming(Assumption.LINKED_AT_RUN_TIME.of());
     }
     List<Choice> objects = relocatable.stream().map(loader::load).toList();
     choices.addAll(linked.isEmpty() ? beforeLinking(objects) : relink(objects));
     return library
         .judge(choices)
         .assuming((linked.isEmpty() ? Assumption.NOT_YET_LINKED : Assumption.RELINKED).of());
+  }
+
+  private boolean isLinkedAtRunTime(Choice choice) {
+    return choice.problem().filter(it -> it.cause() == Cause.NOT_LINKED).isPresent()
+        && ToolkitPossibilities.cudaTargets(choice.container().targets()).stream()
+            .anyMatch(it -> CudaFit.compiles(it, gpu));
   }
 
   private boolean isUsed(Choice linked) {

@@ -4,7 +4,6 @@ import dev.kernelfit.core.Cause;
 import dev.kernelfit.core.ComputeCapability;
 import dev.kernelfit.core.GencodeTarget;
 import dev.kernelfit.core.GpuBinary;
-import dev.kernelfit.core.Image;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.facts.DispatchingLibraries;
 import dev.kernelfit.core.facts.GpuLibrary;
@@ -20,11 +19,8 @@ import dev.kernelfit.rules.judgement.Judgement;
 import dev.kernelfit.rules.judgement.LoadError;
 import dev.kernelfit.rules.judgement.Problem;
 import dev.kernelfit.rules.judgement.Reason;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * Sums up the containers of a binary with what is known of it by name. NVIDIA's libraries choose
@@ -52,11 +48,12 @@ public final class VendorLibrary {
   }
 
   Judgement judge(List<Choice> choices) {
-    Judgement all = Coverage.judge(choices);
+    boolean dispatches = DispatchingLibraries.contains(name);
+    Judgement all =
+        dispatches ? Coverage.judge(choices) : SpecialisedCode.judge(binary, choices, gpu);
     if (name.isEmpty() || choices.isEmpty()) {
       return all;
     }
-    boolean dispatches = DispatchingLibraries.contains(name);
     boolean failsAnyway = all.outcome() == Outcome.FAILS;
     Optional<Detail> refusal =
         excludingSupport()
@@ -116,19 +113,7 @@ public final class VendorLibrary {
 
   /** A library such as cuBLAS uses its narrow containers only on the GPUs that they are for. */
   private Judgement byWidestContainers(List<Choice> choices) {
-    int greatest = 0;
-    List<Choice> widest = new ArrayList<>();
-    for (Choice choice : choices) {
-      List<Image> images = choice.container().images();
-      int width = images.size() < greatest ? 0 : width(images);
-      if (width > greatest) {
-        greatest = width;
-        widest.clear();
-      }
-      if (width == greatest) {
-        widest.add(choice);
-      }
-    }
+    List<Choice> widest = Coverage.widest(choices);
     Judgement judgement = Coverage.judge(widest);
     if (judgement.outcome() == Outcome.JIT) {
       judgement = mayNotKnowGpu(judgement);
@@ -149,14 +134,5 @@ public final class VendorLibrary {
 
   private static Judgement inDoubt(Judgement judgement, Reason gap) {
     return judgement.overruledBy(Problem.of(Cause.UNDOCUMENTED, gap.of()));
-  }
-
-  /** Counts GPUs, not images: PTX beside each cubin makes a container no wider. */
-  private static int width(List<Image> images) {
-    Set<Object> gpus = new HashSet<>();
-    for (Image image : images) {
-      gpus.add(image.target() instanceof GencodeTarget cuda ? cuda.capability() : image.target());
-    }
-    return gpus.size();
   }
 }

@@ -45,7 +45,7 @@ final class Chains {
   private final Application application;
   private final Device device;
   private final Function<GpuBinary, Optional<String>> supplier;
-  private final Map<GpuBinary, List<Check>> byFile = new IdentityHashMap<>();
+  private final IdentityHashMap<GpuBinary, List<Check>> byFile = new IdentityHashMap<>();
   private final Map<GpuBinary, List<Check>> bySettings = new HashMap<>();
 
   /** The supplier names what to get another build of, for a file that the reader cannot rebuild. */
@@ -101,7 +101,7 @@ final class Chains {
   }
 
   private void handUp(List<Check> sources) {
-    Map<GpuBinary, Set<Check>> met = new IdentityHashMap<>();
+    IdentityHashMap<GpuBinary, Set<Check>> met = new IdentityHashMap<>();
     Deque<Step> open = new ArrayDeque<>();
     sources.forEach(source -> open.add(new Step(source, source.file(), source)));
     while (!open.isEmpty()) {
@@ -127,9 +127,18 @@ final class Chains {
         || !(KnownFiles.isOptional(library.name()) || of(library).get(0).isForAnotherPlatform());
   }
 
-  /** Returns whether the user calls its library only for a feature of other GPUs. */
+  /**
+   * Returns whether the user calls its library only for a feature, so that its kernels do not
+   * matter.
+   */
   static boolean isUncalled(Use use, Check check) {
-    return check.is(Cause.NO_IMAGE)
+    return isAboutKernels(check)
         && DeclaredNeeds.isForAFeature(use.user(), use.dependency().name());
+  }
+
+  /** Returns whether it shows only once a kernel is launched. */
+  static boolean isAboutKernels(Check check) {
+    return check.outcome() == Outcome.JIT
+        || check.is(Cause.NO_IMAGE, Cause.ARCH_SPECIFIC, Cause.JIT_DISABLED, Cause.PTX_TOO_NEW);
   }
 }

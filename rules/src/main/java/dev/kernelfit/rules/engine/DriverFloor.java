@@ -61,7 +61,15 @@ final class DriverFloor {
         .or(() -> linked(needs, Vendor.NVIDIA).filter(unused -> cuda.isPresent()))
         .map(Dependency::name)
         .or(() -> cuda.filter(unused -> file.linkage().isPresent()).map(unused -> STATIC_RUNTIME))
-        .map(name -> judge(file, name, cuda, device));
+        .map(name -> judge(file, name, cuda, device))
+        // Every driver runs the oldest toolkit's programs.
+        .or(
+            () ->
+                needs.stream()
+                    .filter(Dependency::isCudaDriver)
+                    .findFirst()
+                    .map(
+                        it -> judge(file, it.name(), Optional.of(Toolkit.known().get(0)), device)));
   }
 
   private static Optional<Dependency> linked(List<Dependency> needs, Vendor vendor) {

@@ -3,6 +3,7 @@ package dev.kernelfit.rules.engine;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multimaps;
@@ -14,10 +15,14 @@ import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.Inventory;
 import dev.kernelfit.core.Location;
 import dev.kernelfit.core.Region;
+import dev.kernelfit.core.SoftwarePackage;
 import dev.kernelfit.core.Unread;
+import dev.kernelfit.core.facts.VariantName;
 import dev.kernelfit.rules.Need;
+import dev.kernelfit.rules.Role;
 import dev.kernelfit.rules.code.DeviceProfiles;
 import dev.kernelfit.rules.code.Platform;
+import dev.kernelfit.rules.judgement.Assumption;
 import dev.kernelfit.rules.judgement.Reason;
 import dev.kernelfit.rules.libraries.Application;
 import dev.kernelfit.rules.libraries.Applications;
@@ -25,10 +30,10 @@ import dev.kernelfit.rules.libraries.ImmutableWorkload;
 import dev.kernelfit.rules.libraries.Workload;
 import dev.kernelfit.rules.oci.LibcudaSearch;
 import dev.kernelfit.rules.oci.Platforms;
+import dev.kernelfit.rules.wording.Sentences;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -40,14 +45,18 @@ public final class Engine {
   private final Workload workload;
   private final Applications applications;
   private final LibcudaSearch libcudas;
-  private final Map<GpuBinary, Inventory> inputOf = new IdentityHashMap<>();
+  private final IdentityHashMap<GpuBinary, Inventory> inputOf = new IdentityHashMap<>();
   private final List<Subject> subjects = new ArrayList<>();
   private final List<Skipped> skipped = new ArrayList<>();
-  private final List<String> unused = new ArrayList<>();
+
+  private final Bystanders bystanders;
+  private final IdentityHashMap<GpuBinary, VariantName> fileNames = new IdentityHashMap<>();
+  private final IdentityHashMap<GpuBinary, VariantName> paths = new IdentityHashMap<>();
+  private final Set<Inventory> artifacts = Sets.newIdentityHashSet();
   private final Set<Inventory> dependencies = Sets.newIdentityHashSet();
 
-  /** A file that was not read, and the name of its input. */
-  public record Skipped(Unread file, String input) {}
+  /** A file that gets no verdict, as it was not read or is not loaded. */
+  public record Skipped(Unread file, String input, Optional<SoftwarePackage> owner) {}
 
   public Engine(List<Inventory> named) {
     this(named, ImmutableWorkload.of());
@@ -61,7 +70,9 @@ public final class Engine {
     applications =
         new Applications(ImmutableList.copyOf(Iterables.concat(named, unnamed)), workload);
     libcudas = new LibcudaSearch(applications);
+    bystanders = new Bystanders(applications.inventories());
     dependencies.addAll(workload.dependencies());
+    artifacts.addAll(workload.artifacts());
     for (Inventory input : applications.inventories()) {
       input.binaries().forEach(file -> inputOf.putIfAbsent(file, input));
     }
@@ -70,7 +81,7 @@ public final class Engine {
     for (Inventory folder : workload.libraryPath()) {
       folder.unread().stream()
           .filter(file -> file.name().equals(folder.name()) || applications.isNeeded(file))
-          .forEach(file -> skipped.add(new Skipped(file, folder.name())));
+          .forEach(file -> skip(file, folder));
     }
   }
 
@@ -80,29 +91,58 @@ public final class Engine {
   }
 
   private void add(Inventory input, boolean isNamed) {
-    input.unread().forEach(file -> skipped.add(new Skipped(file, input.name())));
+    for (Unread file : input.unread()) {
+      if (bystanders.isCached(file.location(), input.name())) {
+        skip(harmless(file.location(), Reason.IN_A_CACHE), input);
+      } else {
+        skip(
+            applications.isOutOfReach(file, input)
+                ? harmless(file.location(), Reason.OUT_OF_REACH)
+                : file,
+            input);
+      }
+    }
+    input.binaries().stream()
+        .filter(file -> applications.of(file).isUnreached(file))
+        .forEach(file -> skip(harmless(file.location(), Reason.OUT_OF_REACH), input));
     List<GpuBinary> files = new ArrayList<>(input.binaries());
     files.removeIf(file -> !applications.of(file).isSubject(file));
-    if (isNamed
-        && files.isEmpty()
-        && input.binaries().stream().anyMatch(it -> applications.of(it).isNarrowed())) {
-      unused.add(input.name());
-    } else if (isNamed) {
+    if (isNamed && input.binaries().stream().noneMatch(it -> applications.of(it).isNarrowed())) {
       files.addAll(standIns(input, files));
     }
     for (GpuBinary file : files) {
       Application application = applications.of(file);
       boolean isBinding = !Platform.mayHaveKernels(file) && !application.isRequired(file);
       subjects.add(
-          new Subject(file, input.name(), isNamed, isBinding, application.listedNeeds(file)));
+          new Subject(
+              file,
+              input.name(),
+              isNamed,
+              isBinding,
+              application.listedNeeds(file),
+              applications.packages().of(file),
+              applications.packages().unitOf(file)));
     }
+  }
+
+  private void skip(Unread file, Inventory input) {
+    skipped.add(
+        new Skipped(file, input.name(), Optional.ofNullable(input.owners().get(file.location()))));
+  }
+
+  private static Unread harmless(Location file, Reason why) {
+    return Unread.of(file, Unread.Kind.HARMLESS, Sentences.of(why.of()));
   }
 
   /**
    * Nothing passes for want of an answer, and an image without GPU code may still fail to start.
    */
   private List<GpuBinary> standIns(Inventory input, List<GpuBinary> judged) {
-    if (input.unread().stream().anyMatch(it -> it.kind() != Unread.Kind.HARMLESS)) {
+    if (input.unread().stream()
+        .anyMatch(
+            it ->
+                it.kind() != Unread.Kind.HARMLESS
+                    && !bystanders.isCached(it.location(), input.name()))) {
       return List.of();
     }
     if (!input.containerImages().isEmpty()) {
@@ -136,14 +176,9 @@ public final class Engine {
     return applications.inventories().stream().flatMap(input -> input.regions().stream()).toList();
   }
 
-  /** Returns the files that were not read, and may matter. */
+  /** Returns the files that get no verdict. Those that are not harmless may decide the answer. */
   public List<Skipped> skipped() {
     return skipped;
-  }
-
-  /** Returns the names of the inputs of which the entry loads no GPU code. */
-  public List<String> unused() {
-    return unused;
   }
 
   /** Returns the name of the input, or of the folder of the library path, that a file lies in. */
@@ -159,8 +194,8 @@ public final class Engine {
   /** Returns a verdict for each of the {@link #subjects}, in their order. */
   public List<FileVerdict> judge(Device given) {
     Device device = DeviceProfiles.of(given);
-    Map<Subject, FileVerdict> verdicts = new IdentityHashMap<>();
-    List<FileVerdict> here = new ArrayList<>();
+    IdentityHashMap<Subject, FileVerdict> verdicts = new IdentityHashMap<>();
+
     Multimaps.index(subjects, it -> applications.of(it.file()))
         .asMap()
         .forEach(
@@ -175,26 +210,64 @@ public final class Engine {
                   application
                       .image()
                       .map(image -> new Platforms(applications.inventories(), image, device));
-              for (FileVerdict verdict :
-                  launch.judge(List.copyOf(files), platforms, workload.containerMode())) {
-                if (platforms.filter(Platforms::takesAnother).isPresent()) {
-                  verdicts.put(
-                      verdict.subject(),
-                      verdict.as(Standing.Role.ALTERNATIVE.because(Reason.FOR_OTHER_HOST)));
-                } else {
-                  here.add(verdict);
-                }
-              }
+              List<FileVerdict> judged =
+                  launch.judge(List.copyOf(files), platforms, workload.containerMode());
+              List<FileVerdict> withRoles =
+                  platforms.filter(Platforms::takesAnother).isPresent()
+                      ? judged.stream()
+                          .map(it -> it.as(Standing.excused(Role.ALTERNATIVE, Reason.OTHER_IMAGE)))
+                          .toList()
+                      : new Roles(
+                              application,
+                              applications.packages(),
+                              bystanders,
+                              counterparts(judged),
+                              judged)
+                          .assign();
+              withRoles.forEach(it -> verdicts.put(it.subject(), withWhatIsNotKnown(it)));
             });
-    Roles roles = new Roles(applications, here);
-    here.forEach(verdict -> verdicts.put(verdict.subject(), verdict.as(roles.of(verdict))));
     return subjects.stream().map(it -> requireNonNull(verdicts.get(it)).on(given)).toList();
   }
 
+  private Counterparts counterparts(List<FileVerdict> judged) {
+    List<FileVerdict> files =
+        judged.size() < 2
+            ? List.of()
+            : judged.stream()
+                .filter(it -> isFile(it.binary()) && bystanders.of(it.subject()).isEmpty())
+                .toList();
+    return new Counterparts(
+        files,
+        file -> fileNames.computeIfAbsent(file, it -> VariantName.of(it.location().fileName())),
+        file -> paths.computeIfAbsent(file, it -> VariantName.of(it.name())));
+  }
+
+  /** What flags or a list of targets describe has no path to compare. */
+  private static boolean isFile(GpuBinary binary) {
+    return binary.buildTool().isEmpty() && CharMatcher.anyOf("./").matchesAnyOf(binary.name());
+  }
+
+  private FileVerdict withWhatIsNotKnown(FileVerdict verdict) {
+    Inventory input = inputOf.get(verdict.binary());
+    return input != null
+            && !input.knowsPackages()
+            && !verdict.loads()
+            && input.binaries().size() > 1
+        ? verdict.assuming(Assumption.PACKAGES_NOT_KNOWN.of(input.name()))
+        : verdict;
+  }
+
+  /** Returns what to get another build of, if the reader is not the one who builds this file. */
   private Optional<String> supplier(GpuBinary file, Application application) {
-    return Optional.ofNullable(inputOf.get(file))
-        .filter(dependencies::contains)
-        .map(Inventory::name)
+    Optional<Inventory> input = Optional.ofNullable(inputOf.get(file));
+    boolean isOwnJar =
+        input.filter(artifacts::contains).isPresent() && file.location().parts().size() <= 2;
+    return applications
+        .packages()
+        .of(file)
+        .filter(unused -> !isOwnJar)
+        .map(Object::toString)
+        .or(() -> input.filter(dependencies::contains).map(Inventory::name))
         .or(() -> application.suppliedAs(file));
   }
 }

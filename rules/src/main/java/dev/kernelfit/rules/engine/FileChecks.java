@@ -89,9 +89,13 @@ final class FileChecks {
 
   private boolean onlyPassesCallsOn() {
     List<Dependency> all = application.dependencies(file);
-    return (file.libraryName().isPresent() || LIBRARY.matcher(file.location().fileName()).find())
-        && all.stream().anyMatch(it -> it.ofVendor().isPresent())
+    return isLibrary(file)
+        && all.stream().anyMatch(it -> it.ofVendor().isPresent() || it.isCudaDriver())
         && all.stream().noneMatch(Dependency::mayHoldUsersKernels);
+  }
+
+  static boolean isLibrary(GpuBinary file) {
+    return file.libraryName().isPresent() || LIBRARY.matcher(file.location().fileName()).find();
   }
 
   /** Says which libraries that the file links to are taken on trust. */

@@ -2,6 +2,7 @@ package dev.kernelfit.rules.engine;
 
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.naturalOrder;
+import static java.util.stream.Collectors.toSet;
 
 import dev.kernelfit.core.Cause;
 import dev.kernelfit.core.Container;
@@ -9,25 +10,31 @@ import dev.kernelfit.core.Device;
 import dev.kernelfit.core.DriverVersion;
 import dev.kernelfit.core.Fix;
 import dev.kernelfit.core.GpuBinary;
+import dev.kernelfit.core.SoftwarePackage;
 import dev.kernelfit.core.Target;
 import dev.kernelfit.rules.Need;
 import dev.kernelfit.rules.Note;
 import dev.kernelfit.rules.Outcome;
+import dev.kernelfit.rules.Role;
 import dev.kernelfit.rules.Verdict;
+import dev.kernelfit.rules.code.Platform;
 import dev.kernelfit.rules.fixes.JointFixes;
 import dev.kernelfit.rules.judgement.Assumption;
 import dev.kernelfit.rules.judgement.Check;
 import dev.kernelfit.rules.judgement.Choice;
+import dev.kernelfit.rules.judgement.Coverage;
 import dev.kernelfit.rules.judgement.Detail;
 import dev.kernelfit.rules.judgement.Judgement;
 import dev.kernelfit.rules.judgement.LoadError;
 import dev.kernelfit.rules.judgement.Problem;
 import dev.kernelfit.rules.wording.Explanations;
 import dev.kernelfit.rules.wording.Sentences;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -109,10 +116,9 @@ public final class FileVerdict extends Verdict {
     return worst;
   }
 
-  /** Returns the verdict without the checks of some libraries. */
-  public FileVerdict without(Predicate<GpuBinary> isLeftOut) {
-    return with(
-        checks.stream().filter(it -> it.via() == null || !isLeftOut.test(it.file())).toList());
+  /** Returns the verdict without some checks of its libraries. */
+  public FileVerdict without(Predicate<Check> isLeftOut) {
+    return with(checks.stream().filter(it -> it.via() == null || !isLeftOut.test(it)).toList());
   }
 
   /** Returns the verdict that tells of the worst of some checks, and whose fixes cure some. */
@@ -125,12 +131,28 @@ public final class FileVerdict extends Verdict {
     return new FileVerdict(subject, like, standing, checks, told, toFix);
   }
 
+  FileVerdict assuming(Detail assumption) {
+    List<Check> noted = new ArrayList<>(checks);
+    noted.set(0, noted.get(0).assuming(assumption));
+    return with(noted);
+  }
+
   FileVerdict as(Standing other) {
     return new FileVerdict(subject, device, other, checks, told, toFix);
   }
 
   FileVerdict with(List<Check> others) {
     return new FileVerdict(subject, device, standing, others, counted(others), counted(others));
+  }
+
+  boolean hasGpuCode() {
+    return !worst.is(Cause.NO_GPU_CODE);
+  }
+
+  /** Returns whether it has something for the device's vendor and host. */
+  boolean isForThisDevice() {
+    // The host is asked too, as a doubt about a file's GPU code is reported before its host is.
+    return hasGpuCode() && !worst.isForAnotherPlatform() && Platform.runsOnHost(binary(), device);
   }
 
   List<Check> allChecks() {
@@ -168,6 +190,47 @@ public final class FileVerdict extends Verdict {
         || (worst.outcome() != Outcome.FAILS && worst.stage() != Check.Stage.START);
   }
 
+  /**
+   * Returns whether it loads only if something is as kernelfit guesses, such as a driver that is
+   * not given.
+   */
+  public boolean restsOnGuess() {
+    return needs().stream().anyMatch(it -> it.source() == Need.Source.MACHINE)
+        || assumed().stream().anyMatch(it -> ((Assumption) it.kind()).isGuess());
+  }
+
+  /**
+   * Returns the worst outcome of these files, in which a package that lacks code in only some is
+   * PARTIAL.
+   */
+  public static Outcome outcomeOfAll(List<FileVerdict> files) {
+    Set<String> partlyServed =
+        files.stream()
+            .filter(it -> it.loads() && !it.chosen().isEmpty())
+            .flatMap(it -> it.subject.unit().stream())
+            .collect(toSet());
+    return files.stream()
+        .map(
+            it ->
+                it.worst.is(Cause.NO_IMAGE, Cause.ARCH_SPECIFIC)
+                        && it.worst.fails()
+                        && it.subject.unit().filter(partlyServed::contains).isPresent()
+                    ? Outcome.PARTIAL
+                    : it.outcome())
+        .reduce(Outcome.NATIVE, Outcome::worst);
+  }
+
+  /**
+   * Returns the outcome that a policy has to accept. Where the general code fails, little or
+   * nothing runs.
+   */
+  public static Outcome severity(Check check) {
+    return check.outcome() == Outcome.PARTIAL
+            && Coverage.widest(check.judgement().choices()).stream().noneMatch(Choice::loads)
+        ? Outcome.FAILS
+        : check.outcome();
+  }
+
   private List<Detail> assumed() {
     return worst.judgement().assuming(code().assumptions()).assumptions();
   }
@@ -175,6 +238,26 @@ public final class FileVerdict extends Verdict {
   @Override
   public GpuBinary binary() {
     return subject.file();
+  }
+
+  @Override
+  public String input() {
+    return subject.input();
+  }
+
+  @Override
+  public Optional<SoftwarePackage> owner() {
+    return subject.owner();
+  }
+
+  @Override
+  public Role role() {
+    return standing.role();
+  }
+
+  @Override
+  public String evidence() {
+    return Sentences.of(standing.evidence());
   }
 
   @Override

@@ -87,7 +87,11 @@ final class Launch {
     Optional<Check> wrongHost =
         platforms
             .check(whole)
-            .or(() -> application.program().flatMap(it -> Platforms.check(it, ofPlatform)));
+            .or(
+                () ->
+                    application.programs().stream()
+                        .flatMap(it -> Platforms.check(it, ofPlatform).stream())
+                        .findFirst());
     Optional<Check> unmet =
         device.vendor() == Vendor.NVIDIA
             ? new Requirements(whole, variables, device).check()
@@ -95,24 +99,21 @@ final class Launch {
     Optional<GpuBinary> compat = libcudas.ofCompatFolder(image);
 
     // What stops the container is told of its files for this GPU, or of any if it has none.
-    boolean hasGpuCode = plain.stream().anyMatch(Roles::hasGpuCode);
-    boolean hasOwn = plain.stream().anyMatch(Roles::isForThisDevice);
+    boolean hasGpuCode = plain.stream().anyMatch(FileVerdict::hasGpuCode);
+    boolean hasOwn = plain.stream().anyMatch(FileVerdict::isForThisDevice);
     List<FileVerdict> verdicts = new ArrayList<>();
     for (FileVerdict verdict : plain) {
       if (wrongHost.isPresent()) {
-        verdict = !hasGpuCode || Roles.hasGpuCode(verdict) ? after(wrongHost, verdict) : verdict;
-      } else if (Roles.isForThisDevice(verdict) || !Roles.hasGpuCode(verdict)) {
+        verdict = !hasGpuCode || verdict.hasGpuCode() ? after(wrongHost, verdict) : verdict;
+      } else if (verdict.isForThisDevice() || !verdict.hasGpuCode()) {
         FileVerdict cdi = overLibcuda(verdict.subject(), inside, compat, ContainerMode.CDI);
         FileVerdict hooked = overLibcuda(verdict.subject(), inside, compat, ContainerMode.LEGACY);
-        FileVerdict legacy =
-            !hasOwn || Roles.isForThisDevice(hooked) ? after(unmet, hooked) : hooked;
+        FileVerdict legacy = !hasOwn || hooked.isForThisDevice() ? after(unmet, hooked) : hooked;
         verdict =
             mode.map(it -> it == ContainerMode.CDI ? cdi : legacy)
                 .orElseGet(() -> underEither(legacy, cdi));
       }
-      List<Check> checks = new ArrayList<>(verdict.allChecks());
-      platforms.assumption().ifPresent(it -> checks.set(0, checks.get(0).assuming(it)));
-      verdicts.add(verdict.with(checks));
+      verdicts.add(platforms.assumption().map(verdict::assuming).orElse(verdict));
     }
     return verdicts;
   }
@@ -134,8 +135,8 @@ final class Launch {
     FileVerdict plain = plain(file, host);
     boolean usesCuda =
         host.vendor() == Vendor.NVIDIA
-            && (Roles.isForThisDevice(plain)
-                || (!Roles.hasGpuCode(plain) && LibcudaSearch.isLinkedBy(file.file())));
+            && (plain.isForThisDevice()
+                || (!plain.hasGpuCode() && LibcudaSearch.isLinkedBy(file.file())));
     Optional<Libcuda> used =
         usesCuda ? libcudas.usedBy(file.file(), host, compat, mode) : Optional.empty();
     return used.map(

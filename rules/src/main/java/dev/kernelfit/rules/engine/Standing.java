@@ -1,29 +1,24 @@
 package dev.kernelfit.rules.engine;
 
+import dev.kernelfit.rules.Role;
 import dev.kernelfit.rules.judgement.Detail;
 import dev.kernelfit.rules.judgement.Reason;
 
 /**
- * What a file is to its application on one device.
+ * A file's role on one device.
  *
  * @param evidence why it has this role
+ * @param counts whether the application fails if it does
  */
-public record Standing(Role role, Detail evidence) {
-  static final Standing REQUIRED = Role.REQUIRED.because(Reason.NO_REASON_TO_SKIP);
+public record Standing(Role role, Detail evidence, boolean counts) {
+  static final Standing REQUIRED = new Standing(Role.REQUIRED, Reason.NO_REASON_TO_SKIP.of(), true);
 
-  /** What it means if a file does not load. */
-  public enum Role {
-    /** The check fails. */
-    REQUIRED,
-    /** Nothing, as another file is loaded in its place. */
-    ALTERNATIVE,
-    /** A warning, as the application does without it. */
-    OPTIONAL,
-    /** Nothing, as it is never loaded. */
-    BYSTANDER;
+  static Standing excused(Role role, Reason evidence, Object... values) {
+    return new Standing(role, evidence.of(values), false);
+  }
 
-    Standing because(Reason reason) {
-      return new Standing(this, reason.of());
-    }
+  /** Returns whether the reader should hear of it if it does not load. */
+  public boolean warns() {
+    return role == Role.SPECIALISED || role == Role.OPTIONAL;
   }
 }

@@ -3,6 +3,7 @@ package dev.kernelfit.rules.judgement;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.rules.Note;
 import java.util.List;
+import java.util.Set;
 
 /** What a verdict may take for granted. The ids are released, and docs/rules.md lists them. */
 public enum Assumption {
@@ -26,7 +27,7 @@ public enum Assumption {
   NO_OLDER_JETPACK("minimum-jetpack"),
   PRODUCT_NOT_LISTED("product-not-listed"),
   OWN_LIBCUDA("own-libcuda"),
-  PLATFORM_OF_IMAGE("platform-not-given"),
+  UNUSUAL_PLATFORM("platform-not-given"),
   USUAL_PLATFORM("platform-not-given"),
   BEYOND_TABLES("beyond-tables"),
   DISPUTED_MACHINE_CODE("disputed-machine-code"),
@@ -45,7 +46,27 @@ public enum Assumption {
   SYSTEM_LIBRARY("system-library"),
   LIBRARY_IS_CALLED("library-is-called"),
   LIBRARY_NOT_READ("library-not-read"),
-  OWN_LIBRARY_NOT_READ("library-not-read");
+  OWN_LIBRARY_NOT_READ("library-not-read"),
+  SPECIALISED_KERNELS("specialised"),
+  LINKED_AT_RUN_TIME("not-yet-linked"),
+
+  PACKAGES_NOT_KNOWN("packages-not-known");
+
+  /** These say how a verdict was reached. The others may be wrong, and then so may a yes. */
+  private static final Set<String> CERTAIN =
+      Set.of(
+          "watchdog",
+          "ambiguous-device",
+          "may-be-native",
+          "minimum-driver-for-all",
+          "toolkit-not-given",
+          "minimum-jetpack",
+          "own-libcuda",
+          "disputed-machine-code",
+          "dispatching-library",
+          "rocm-supports-gpu",
+          "gpu-order",
+          "packages-not-known");
 
   private final String id;
 
@@ -56,6 +77,10 @@ public enum Assumption {
   /** Returns the id of its {@link Note}. */
   public String id() {
     return id;
+  }
+
+  public boolean isGuess() {
+    return !CERTAIN.contains(id);
   }
 
   /** Takes the values in the order in which {@code sentences.tsv} numbers them. */

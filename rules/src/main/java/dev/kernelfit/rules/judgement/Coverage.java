@@ -3,11 +3,15 @@ package dev.kernelfit.rules.judgement;
 import dev.kernelfit.core.Cause;
 import dev.kernelfit.core.Container;
 import dev.kernelfit.core.Container.Contents;
+import dev.kernelfit.core.GencodeTarget;
 import dev.kernelfit.core.Image;
 import dev.kernelfit.core.Vendor;
 import dev.kernelfit.rules.Outcome;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Sums up what happens to each container into the outcome for the binary. The driver loads
@@ -51,8 +55,8 @@ public final class Coverage {
         refusal = Optional.of(refusal.get().before(choice.problem()));
       }
     }
-    // One container that loads and one that fails make it PARTIAL, whatever a third in doubt does.
-    if (refusal.isPresent() && (someLoad || doubt.isEmpty())) {
+    // A container in doubt cannot save one that fails. If it loaded, the binary would be PARTIAL.
+    if (refusal.isPresent()) {
       return Judgement.of(someLoad ? Outcome.PARTIAL : Outcome.FAILS, refusal, choices);
     }
     if (doubt.isPresent()) {
@@ -64,5 +68,34 @@ public final class Coverage {
   private static Problem undecodable(Choice choice) {
     return Problem.of(
         Cause.UNDECODABLE, Reason.UNDECODABLE.of(choice.problem().orElseThrow().detail()));
+  }
+
+  /**
+   * Returns the choices of the containers that name the most GPUs. PTX beside each cubin makes none
+   * wider.
+   */
+  public static List<Choice> widest(List<Choice> choices) {
+    int greatest = 0;
+    List<Choice> widest = new ArrayList<>();
+    for (Choice choice : choices) {
+      List<Image> images = choice.container().images();
+      int width = images.size() < greatest ? 0 : width(images);
+      if (width > greatest) {
+        greatest = width;
+        widest.clear();
+      }
+      if (width == greatest) {
+        widest.add(choice);
+      }
+    }
+    return widest;
+  }
+
+  private static int width(List<Image> images) {
+    Set<Object> gpus = new HashSet<>();
+    for (Image image : images) {
+      gpus.add(image.target() instanceof GencodeTarget cuda ? cuda.capability() : image.target());
+    }
+    return gpus.size();
   }
 }

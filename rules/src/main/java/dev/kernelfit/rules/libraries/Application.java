@@ -1,5 +1,7 @@
 package dev.kernelfit.rules.libraries;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Sets;
 import dev.kernelfit.core.ContainerImage;
 import dev.kernelfit.core.GpuBinary;
@@ -17,6 +19,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Files that run together, and who uses whom. It knows no device. Not thread-safe. */
 public final class Application {
@@ -25,49 +29,63 @@ public final class Application {
 
   private final Resolver resolver;
   private final Optional<ContainerImage> image;
-  private final Optional<GpuBinary> program;
+  private final List<GpuBinary> programs;
+  private final Set<GpuBinary> unreached = Sets.newIdentityHashSet();
+  private final ListMultimap<String, GpuBinary> byNeededName = ArrayListMultimap.create();
   private final boolean isNarrowed;
   private final List<String> dataFiles;
   private final List<String> installations;
   private final Set<GpuBinary> own = Sets.newIdentityHashSet();
-  private final Set<GpuBinary> loaded = Sets.newIdentityHashSet();
+  private final IdentityHashMap<GpuBinary, GpuBinary> programByFile = new IdentityHashMap<>();
   private final Set<GpuBinary> subjects = Sets.newIdentityHashSet();
   private final Map<String, Toolkit> cudaByFolder = new HashMap<>();
   private final List<GpuBinary> reached = new ArrayList<>();
   private final IdentityHashMap<GpuBinary, List<Use>> uses = new IdentityHashMap<>();
 
+  /** The workload, if one is named, is these programs and those files that it selects. */
   Application(
       Resolver resolver,
       Optional<ContainerImage> image,
       List<GpuBinary> files,
-      Optional<GpuBinary> program,
-      boolean isNarrowed,
+      List<GpuBinary> programs,
+      Optional<Predicate<GpuBinary>> workload,
       List<String> dataFiles) {
     this.resolver = resolver;
     this.image = image;
-    this.program = program;
-    this.isNarrowed = isNarrowed;
+    this.programs = programs;
+    this.isNarrowed = workload.isPresent();
     this.dataFiles = dataFiles;
     this.installations =
         dataFiles.stream().flatMap(it -> KnownFiles.installation(it).stream()).toList();
     own.addAll(files);
-    program.ifPresent(it -> loaded.addAll(resolver.start(it)));
-    for (GpuBinary file : files) {
-      Cancellation.stopIfInterrupted();
-      if (isProgram(file)
-          || ((!isNarrowed || loaded.contains(file))
-              && (file.mayHaveGpuCode() || resolver.isBinding(file)))) {
-        subjects.add(file);
-        reach(file);
-        toldBy(file).ifPresent(cuda -> cudaByFolder.putIfAbsent(folderOf(file), cuda));
-      }
-    }
+    programs.forEach(
+        program ->
+            resolver.start(program).forEach(file -> programByFile.putIfAbsent(file, program)));
+    List<GpuBinary> candidates =
+        files.stream()
+            .filter(file -> isProgram(file) || file.mayHaveGpuCode() || resolver.isBinding(file))
+            .toList();
+    workload
+        .map(
+            isSelected ->
+                files.stream()
+                    .filter(file -> programByFile.containsKey(file) || isSelected.test(file))
+                    .toList())
+        .orElse(candidates)
+        .forEach(this::reach);
     for (int i = 0; i < reached.size(); i++) {
       Cancellation.stopIfInterrupted();
       GpuBinary user = reached.get(i);
       for (Dependency dependency : resolver.of(user)) {
         dependency.found().ifPresent(library -> reach(library).add(new Use(user, dependency)));
       }
+    }
+    for (GpuBinary file : candidates) {
+      (uses.containsKey(file) ? subjects : unreached).add(file);
+      toldBy(file).ifPresent(cuda -> cudaByFolder.putIfAbsent(folderOf(file), cuda));
+    }
+    for (GpuBinary file : isNarrowed ? reached : files) {
+      file.linkage().ifPresent(it -> it.libraries().forEach(name -> byNeededName.put(name, file)));
     }
   }
 
@@ -85,12 +103,17 @@ public final class Application {
     return image;
   }
 
-  /** Returns the program that is started, if that is known. */
-  public Optional<GpuBinary> program() {
-    return program;
+  /** Returns the programs that are started, if they are known. */
+  public List<GpuBinary> programs() {
+    return programs;
   }
 
-  /** Returns whether only what its program loads is judged. */
+  /** Returns whether this file would get an answer if no workload were named. */
+  public boolean isUnreached(GpuBinary file) {
+    return unreached.contains(file);
+  }
+
+  /** Returns whether only a named workload is judged. */
   public boolean isNarrowed() {
     return isNarrowed;
   }
@@ -130,7 +153,7 @@ public final class Application {
 
   /** Returns the program that loads this file, if one does. */
   public Optional<GpuBinary> programOf(GpuBinary file) {
-    return program.filter(unused -> loaded.contains(file));
+    return Optional.ofNullable(programByFile.get(file));
   }
 
   private boolean has(GpuBinary file) {
@@ -138,12 +161,12 @@ public final class Application {
   }
 
   private boolean isProgram(GpuBinary file) {
-    return program.filter(file::equals).isPresent();
+    return programs.contains(file);
   }
 
   /** Returns whether its program cannot start without this file. */
   public boolean isRequired(GpuBinary file) {
-    return loaded.contains(file)
+    return programByFile.containsKey(file)
         && (isProgram(file)
             || usesOf(file).stream().anyMatch(it -> it.dependency().kind() != Kind.PLUGIN));
   }
@@ -163,6 +186,27 @@ public final class Application {
 
   public List<Use> usesOf(GpuBinary library) {
     return uses.getOrDefault(library, List.of());
+  }
+
+  /**
+   * Returns all the files that link to this one or are known to open it, with or without GPU code.
+   */
+  public List<GpuBinary> usersOf(GpuBinary library) {
+    Stream<GpuBinary> linking =
+        Stream.concat(library.libraryName().stream(), Stream.of(library.location().fileName()))
+            .distinct()
+            .flatMap(name -> byNeededName.get(name).stream())
+            .filter(
+                user ->
+                    !uses.containsKey(user)
+                        && resolver.of(user).stream()
+                            .anyMatch(it -> it.found().equals(Optional.of(library))));
+    return Stream.concat(
+            usesOf(library).stream()
+                .filter(use -> use.dependency().kind() != Kind.PLUGIN)
+                .map(Use::user),
+            linking)
+        .toList();
   }
 
   public List<String> dataFiles() {

@@ -10,6 +10,7 @@ import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.Inventory;
 import dev.kernelfit.core.Location;
+import dev.kernelfit.core.SoftwarePackage;
 import dev.kernelfit.core.Unread;
 import dev.kernelfit.rules.loader.Loader;
 import java.util.ArrayList;
@@ -19,11 +20,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Sorts the files of a check into applications: each container image, and all the rest. */
 public final class Applications {
   private final Loader loader;
+  private final Packages packages;
   private final List<Inventory> inventories;
   private final Map<Optional<Location>, Application> byImage = new LinkedHashMap<>();
 
@@ -41,22 +44,33 @@ public final class Applications {
           .forEach(
               file -> files.computeIfAbsent(rootOf(file), root -> new ArrayList<>()).add(file));
     }
-    List<GpuBinary> entries = workload.entry().map(it -> entries(inputs, it)).orElse(List.of());
+    packages = new Packages(inventories, workload.packages());
+    List<GpuBinary> entries =
+        workload.entries().stream().flatMap(it -> entries(inputs, it).stream()).toList();
     for (Optional<ContainerImage> image : images) {
       Optional<Location> root = image.map(ContainerImage::root);
-      // An application that does not have the entry is another one, and is judged whole.
-      Optional<GpuBinary> entry =
-          entries.stream().filter(it -> rootOf(it).equals(root)).findFirst();
+      List<GpuBinary> own = files.getOrDefault(root, List.of());
+      List<GpuBinary> programs =
+          entries.stream().filter(it -> rootOf(it).equals(root)).distinct().toList();
+      // An application that has no part of the workload is another one, and is judged whole.
+      Optional<Predicate<GpuBinary>> selected =
+          !programs.isEmpty() || packages.isAnyNamed(it -> loader.imageAt(it).equals(image))
+              ? Optional.of(packages::isInWorkload)
+              : Optional.empty();
       byImage.put(
           root,
           new Application(
               new Resolver(loader, inputs, workload, image),
               image,
-              files.getOrDefault(root, List.of()),
-              entry.or(() -> image.flatMap(loader::entryPoint)),
-              entry.isPresent(),
+              own,
+              programs.isEmpty() ? image.flatMap(loader::entryPoint).stream().toList() : programs,
+              selected,
               dataFiles(image)));
     }
+  }
+
+  public Packages packages() {
+    return packages;
   }
 
   public Loader loader() {
@@ -73,6 +87,17 @@ public final class Applications {
     return byImage.getOrDefault(
         Optional.of(file.location()),
         byImage.getOrDefault(rootOf(file), requireNonNull(byImage.get(Optional.empty()))));
+  }
+
+  /**
+   * Returns whether a file that was not read is of a package that the named workload does not use.
+   */
+  public boolean isOutOfReach(Unread file, Inventory input) {
+    SoftwarePackage owner = input.owners().get(file.location());
+    return owner != null
+        && packages.isAnyNamed(it -> loader.imageAt(it).equals(loader.imageAt(file.location())))
+        && !packages.isInWorkload(owner)
+        && !isNeeded(file);
   }
 
   /** Returns whether some file needs this one, which could not be read. */

@@ -77,8 +77,16 @@ public final class DeclaredNeeds {
         .anyMatch(
             row ->
                 row.get("kind").equals(FEATURE)
-                    && caller.equals(row.find("library"))
+                    && (row.get("library").equals(ANY) || caller.equals(row.find("library")))
                     && called.equals(row.find("opens").map(LibraryName::stemOf)));
+  }
+
+  /** Returns whether a library's kernels serve only a feature, whoever uses it. */
+  public static boolean isAFeature(GpuBinary library) {
+    return library
+        .libraryName()
+        .filter(name -> isForAFeature(GpuBinary.builder("").build(), name))
+        .isPresent();
   }
 
   public static Optional<LibraryName> nameOf(GpuBinary file) {

@@ -66,6 +66,10 @@ public record Dependency(
     return known.filter(it -> it.vendor().isPresent() && !it.isFromDriver());
   }
 
+  public boolean isCudaDriver() {
+    return known.filter(GpuLibrary::isCudaDriver).isPresent();
+  }
+
   /** Returns the oldest CUDA that it may be of. A part adds nothing to its opener's. */
   public Optional<Toolkit> floor() {
     return known

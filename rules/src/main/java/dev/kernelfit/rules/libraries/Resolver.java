@@ -1,5 +1,7 @@
 package dev.kernelfit.rules.libraries;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import dev.kernelfit.core.ContainerImage;
@@ -28,6 +30,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Finds what files ask for. What a program loads is found in the loader's order. For any other file
@@ -75,7 +78,7 @@ final class Resolver {
     return file.runtime().isPresent()
         || declared.of(file).stream()
             .flatMap(need -> need.known().stream())
-            .filter(library -> !library.isFromDriver())
+            .filter(library -> !library.isFromDriver() || library.isCudaDriver())
             .anyMatch(
                 library ->
                     library.vendor().isPresent()
@@ -104,13 +107,22 @@ final class Resolver {
         }
       }
     }
-    loaded.forEach(user -> dependencies.put(user, new ArrayList<>()));
+    IdentityHashMap<GpuBinary, List<Dependency>> found = new IdentityHashMap<>();
+    loaded.forEach(user -> found.put(user, new ArrayList<>()));
     for (Lookup lookup : loading.lookups()) {
       if (lookup.user().linkage().orElseThrow().libraries().contains(lookup.name())) {
-        of(lookup.user()).add(inOrder(lookup, declared.link(lookup.name())));
+        requireNonNull(found.get(lookup.user())).add(inOrder(lookup, declared.link(lookup.name())));
       }
     }
-    opened.forEach((user, parts) -> of(user).addAll(parts));
+    opened.forEach((user, parts) -> requireNonNull(found.get(user)).addAll(parts));
+    // A library of several programs has to load in each.
+    found.forEach(
+        (user, needs) ->
+            dependencies.merge(
+                user,
+                needs,
+                (earlier, later) ->
+                    Stream.concat(earlier.stream(), later.stream()).distinct().toList()));
     return loaded;
   }
 

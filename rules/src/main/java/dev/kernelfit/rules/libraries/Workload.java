@@ -27,8 +27,11 @@ public abstract class Workload {
     return false;
   }
 
-  /** Returns the one program that is started. */
-  public abstract Optional<String> entry();
+  /** Returns the programs that are started. */
+  public abstract List<String> entries();
+
+  /** Returns the names of the packages that are used. */
+  public abstract List<String> packages();
 
   /** Returns how the machines give containers their GPUs. */
   public abstract Optional<ContainerMode> containerMode();

@@ -27,7 +27,7 @@ final class InputTree {
 
   InputTree(List<Inventory> inventories) {
     for (Inventory inventory : inventories) {
-      String realPath = inventory.links().get(Location.of(inventory.name()));
+      String realPath = inventory.linkTargets().get(Location.of(inventory.name()));
       if (realPath != null) {
         realPaths.put(tidy(inventory.name()), slashed(realPath));
       }
@@ -59,7 +59,7 @@ final class InputTree {
       }
     }
     inventory
-        .links()
+        .linkTargets()
         .forEach(
             (name, target) -> {
               if (!name.equals(Location.of(inventory.name()))) {

@@ -112,7 +112,7 @@ public final class Platforms {
         .filter(it -> hasOthers || it.cpu().filter(cpu -> cpu != usual).isPresent())
         .map(
             it ->
-                (hasOthers ? Assumption.USUAL_PLATFORM : Assumption.PLATFORM_OF_IMAGE)
+                (hasOthers ? Assumption.USUAL_PLATFORM : Assumption.UNUSUAL_PLATFORM)
                     .of(Host.of(it)));
   }
 }

@@ -20,7 +20,7 @@ import java.util.List;
 /** Puts a verdict into words. */
 public final class Explanations {
   private static final Toolkit FIRST_WITH_DRIVER_NUMBERING = Toolkit.of(10, 1);
-  private static final int MOST_KERNELS_NAMED = 5;
+
   private static final int LONGEST_CHAIN = 6;
 
   private Explanations() {}
@@ -95,23 +95,21 @@ public final class Explanations {
             .findFirst()
             .orElseThrow()
             .container();
+    // An archive's member tells a builder which object it is. A section or an offset tells nothing.
+    int member = first.location().lastIndexOf(": ");
     String where =
-        first.location().isEmpty()
+        member < 0
             ? ""
             : (unserved == 1 ? ": the one in " : ", the first in ")
-                + first.location()
-                + " at offset "
-                + first.offset();
-    return Reason.SOME_CONTAINERS.of(
-        judgement.choices().size(),
-        (unserved == 1 ? "1 does not load" : unserved + " do not load") + where,
-        problem.detail());
+                + first.location().substring(0, member);
+    return (unserved == 1 ? Reason.ONE_CONTAINER : Reason.SOME_CONTAINERS)
+        .of(judgement.choices().size(), unserved, where, problem.detail());
   }
 
   private static String kernels(List<String> names) {
     return names.isEmpty()
         ? ""
-        : " These kernels fail: " + Words.firstOf(names, MOST_KERNELS_NAMED) + ".";
+        : " These kernels fail: " + Words.firstOf(names, Sentences.MOST_KERNELS_NAMED) + ".";
   }
 
   private static String expect(GpuBinary binary, LoadError error) {

@@ -82,9 +82,10 @@ class LoaderTest {
     Loader loader =
         loader(
             input(first, app)
-                .links(firstReal == null ? Map.of() : Map.of(Location.of(first), firstReal)),
+                .linkTargets(firstReal == null ? Map.of() : Map.of(Location.of(first), firstReal)),
             input(second, library)
-                .links(secondReal == null ? Map.of() : Map.of(Location.of(second), secondReal)));
+                .linkTargets(
+                    secondReal == null ? Map.of() : Map.of(Location.of(second), secondReal)));
     assertThat(loader.start(app).loaded()).containsExactly(app, library);
   }
 
@@ -109,11 +110,11 @@ class LoaderTest {
     Inventory.Builder input =
         input("i.tar", python)
             .addContainerImages(image)
-            .putLinks(Location.parse("i.tar!/bin"), "../../usr/bin")
-            .putLinks(Location.parse("i.tar!/usr/bin/python"), "/bin/python3.12")
-            .putLinks(Location.parse("i.tar!/host"), "/opt/tool")
-            .putLinks(Location.parse("i.tar!/a"), "b/x")
-            .putLinks(Location.parse("i.tar!/b"), "/a");
+            .putLinkTargets(Location.parse("i.tar!/bin"), "../../usr/bin")
+            .putLinkTargets(Location.parse("i.tar!/usr/bin/python"), "/bin/python3.12")
+            .putLinkTargets(Location.parse("i.tar!/host"), "/opt/tool")
+            .putLinkTargets(Location.parse("i.tar!/a"), "b/x")
+            .putLinkTargets(Location.parse("i.tar!/b"), "/a");
     Loader loader = loader(input, input("/opt/tool", file("/opt/tool")));
     assertThat(loader.entryPoint(image)).contains(python);
     assertThat(loader.file("i.tar!/bin/python")).contains(python);
@@ -132,7 +133,7 @@ class LoaderTest {
         loader(
             input("a.jar", byName, arm, file("a.jar!/LIBK.so.1")),
             input("b.jar", user, bySoname, byLink)
-                .putLinks(Location.parse("b.jar!/y/libk.so.1"), "libk.so.1.2"),
+                .putLinkTargets(Location.parse("b.jar!/y/libk.so.1"), "libk.so.1.2"),
             input("i.tar", file("i.tar!/libk.so.1"))
                 .addContainerImages(ContainerImage.builder(Location.parse("i.tar")).build()));
     assertThat(loader.anywhere(user, "libk.so.1", Optional.empty()))
@@ -184,7 +185,7 @@ class LoaderTest {
         loader(
             input("/x/app", app),
             input("lib/libk.so.1", library)
-                .putLinks(Location.parse("lib/libk.so.1"), "/x/lib/libk.so.1.2"));
+                .putLinkTargets(Location.parse("lib/libk.so.1"), "/x/lib/libk.so.1.2"));
     assertThat(loader.start(app).loaded()).containsExactly(app, library);
   }
 
@@ -210,7 +211,7 @@ class LoaderTest {
         loader(
             input("i", app, arm)
                 .addAllBinaries(versions)
-                .putLinks(Location.parse("i!/opt/libk.so"), "libk.so.1.9")
+                .putLinkTargets(Location.parse("i!/opt/libk.so"), "libk.so.1.9")
                 .addContainerImages(
                     ContainerImage.builder(Location.parse("i"))
                         .addLoaderFolders("/arm", "/opt")
@@ -258,7 +259,7 @@ class LoaderTest {
   void aPathMayPassAsManyLinksAsLinuxAllows(int links, boolean isFound) {
     Inventory.Builder input = input("a", file("a/0"));
     for (int i = 1; i <= links; i++) {
-      input.putLinks(Location.parse("a/" + i), String.valueOf(i - 1));
+      input.putLinkTargets(Location.parse("a/" + i), String.valueOf(i - 1));
     }
     assertThat(loader(input).file("a/" + links).isPresent()).isEqualTo(isFound);
   }

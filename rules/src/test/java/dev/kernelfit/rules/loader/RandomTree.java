@@ -171,7 +171,7 @@ final class RandomTree {
     try (Stream<Path> files = Files.walk(root)) {
       for (Path link : files.filter(Files::isSymbolicLink).toList()) {
         String name = ROOT.member(root.relativize(link).toString()).toString();
-        inventory.putLinks(Location.parse(name), Files.readSymbolicLink(link).toString());
+        inventory.putLinkTargets(Location.parse(name), Files.readSymbolicLink(link).toString());
       }
     }
     return inventory

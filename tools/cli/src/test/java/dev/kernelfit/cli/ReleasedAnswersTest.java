@@ -1,9 +1,11 @@
 package dev.kernelfit.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
@@ -17,7 +19,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.assertj.core.api.SoftAssertions;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
@@ -25,8 +27,10 @@ import org.junit.jupiter.api.TestFactory;
  * The command still gives the statuses and JSON fields that each release gave, as {@code
  * tools/release/record-answers} recorded them.
  *
- * <p>{@code corrections.tsv} lists the answers that were wrong. A row applies to each recorded line
- * that has all the words of its {@code where}, and gives the JSON that one field has now.
+ * <p>{@code corrections.tsv} lists the answers that were wrong. A row applies to each line that has
+ * all the words of its {@code where}, in a run whose arguments have those of its {@code run}. It
+ * gives the JSON that one field has now, or with the field {@code line} says that the line is
+ * {@code gone} or {@code new}.
  */
 class ReleasedAnswersTest {
   private static final Map<String, Path> FOLDERS =
@@ -56,62 +60,86 @@ class ReleasedAnswersTest {
     Map<String, Path> folders = new LinkedHashMap<>(FOLDERS);
     folders.put("{release}", release);
     List<Map<String, String>> corrections = Tsv.rows(release.resolve("corrections.tsv"));
-    List<DynamicTest> tests = new ArrayList<>();
-    List<JsonObject> lines = new ArrayList<>();
-
+    List<Run> runs = new ArrayList<>();
     for (String text : Files.readAllLines(release.resolve("answers.jsonl"))) {
       JsonObject line = JsonParser.parseString(text).getAsJsonObject();
       if (line.has("arguments")) {
-        String arguments = line.get("arguments").toString();
-        List<JsonObject> expected = new ArrayList<>();
-        tests.add(
-            dynamicTest(
-                Ascii.truncate(arguments, 90, "..."), () -> compare(line, expected, folders)));
-        lines = expected;
+        runs.add(new Run(line, new ArrayList<>(), folders, corrections));
       } else {
-        lines.add(line);
-      }
-      for (Map<String, String> correction : corrections) {
-        if (line.has(correction.get("field"))
-            && Splitter.on(' ').splitToStream(correction.get("where")).allMatch(text::contains)) {
-          line.add(correction.get("field"), JsonParser.parseString(correction.get("now")));
-        }
+        Iterables.getLast(runs).lines().add(line);
       }
     }
-    return tests;
+    return runs.stream()
+        .map(run -> dynamicTest(Ascii.truncate(run.head().toString(), 150, "..."), run::compare))
+        .toList();
   }
 
-  private static void compare(
-      JsonObject recorded, List<JsonObject> expected, Map<String, Path> folders) {
-    List<String> arguments = new ArrayList<>();
-    for (JsonElement word : recorded.getAsJsonArray("arguments")) {
-      String argument = word.getAsString();
-      for (Map.Entry<String, Path> folder : folders.entrySet()) {
-        argument = argument.replace(folder.getKey(), folder.getValue().toString());
-      }
-      arguments.add(argument);
-    }
-    arguments.add("--json");
-    Cli run = Cli.run(arguments.toArray());
-    String out = run.out();
-    for (Map.Entry<String, Path> folder : folders.entrySet()) {
-      out = out.replace(folder.getValue().toString(), folder.getKey());
-    }
-    List<JsonObject> actual = new Cli(run.status(), out, run.err()).json();
+  private record Run(
+      JsonObject head,
+      List<JsonObject> lines,
+      Map<String, Path> folders,
+      List<Map<String, String>> corrections) {
+    void compare() {
+      Cli run = again();
+      List<JsonObject> expected =
+          lines.stream().filter(it -> !is("gone", it)).map(this::corrected).toList();
+      List<JsonObject> actual = run.json().stream().filter(it -> !is("new", it)).toList();
 
-    SoftAssertions softly = new SoftAssertions();
-    softly.assertThat(run.status()).as("status").isEqualTo(recorded.get("status").getAsInt());
-    softly.assertThat(actual.size()).as("lines").isEqualTo(expected.size());
-    for (int i = 0; i < Math.min(actual.size(), expected.size()); i++) {
-      JsonObject line = expected.get(i);
-      for (String field : line.keySet()) {
-        softly
-            .assertThat(asRecorded(actual.get(i).get(field), line.get(field)))
-            .as("%s of %s", field, Ascii.truncate(line.toString(), 160, "..."))
-            .isEqualTo(line.get(field));
+      assertThat(run.status()).as("status").isEqualTo(corrected(head).get("status").getAsInt());
+      assertThat(actual)
+          .map(Run::subject)
+          .containsExactlyElementsOf(expected.stream().map(Run::subject).toList());
+      List<String> differences = new ArrayList<>();
+      for (int i = 0; i < actual.size(); i++) {
+        for (Map.Entry<String, JsonElement> field : expected.get(i).entrySet()) {
+          JsonElement now = asRecorded(actual.get(i).get(field.getKey()), field.getValue());
+          if (!field.getValue().equals(now)) {
+            differences.add("%s: %s is now %s%n".formatted(subject(actual.get(i)), field, now));
+          }
+        }
       }
+      assertThat(differences).isEmpty();
     }
-    softly.assertAll();
+
+    private Cli again() {
+      List<String> arguments = new ArrayList<>();
+      head.getAsJsonArray("arguments").forEach(word -> arguments.add(word.getAsString()));
+      folders.forEach(
+          (name, path) -> arguments.replaceAll(it -> it.replace(name, path.toString())));
+      arguments.add("--json");
+      Cli run = Cli.run(arguments.toArray());
+      String out = run.out();
+      for (Map.Entry<String, Path> folder : folders.entrySet()) {
+        out = out.replace(folder.getValue().toString(), folder.getKey());
+      }
+      return new Cli(run.status(), out, run.err());
+    }
+
+    private static String subject(JsonObject line) {
+      return line.get("binary") + " on " + line.get("device");
+    }
+
+    private Stream<Map<String, String>> correctionsOf(JsonObject line) {
+      return corrections.stream()
+          .filter(it -> has(head, it.getOrDefault("run", "")) && has(line, it.get("where")));
+    }
+
+    private static boolean has(JsonObject line, String words) {
+      return Splitter.on(' ').splitToStream(words).allMatch(line.toString()::contains);
+    }
+
+    private boolean is(String state, JsonObject line) {
+      return correctionsOf(line)
+          .anyMatch(it -> it.get("field").equals("line") && it.get("now").equals(state));
+    }
+
+    private JsonObject corrected(JsonObject line) {
+      JsonObject now = line.deepCopy();
+      correctionsOf(line)
+          .filter(it -> line.has(it.get("field")))
+          .forEach(it -> now.add(it.get("field"), JsonParser.parseString(it.get("now"))));
+      return now;
+    }
   }
 
   /** Returns today's value without its sentences, and without the fields that it has gained. */

@@ -97,7 +97,7 @@ final class ScanResult {
       images.add(it.toBuilder().root(move.apply(it.root())).build());
     }
     other.dataFiles().forEach(it -> dataFiles.add(move.apply(it)));
-    other.links().forEach((link, target) -> links.put(move.apply(link), target));
+    other.linkTargets().forEach((link, target) -> links.put(move.apply(link), target));
   }
 
   /** Returns an inventory that has no name yet. */
@@ -107,7 +107,7 @@ final class ScanResult {
         : Inventory.builder("")
             .binaries(binaries)
             .unread(unread)
-            .links(links)
+            .linkTargets(links)
             .dataFiles(dataFiles)
             .containerImages(images)
             .build();

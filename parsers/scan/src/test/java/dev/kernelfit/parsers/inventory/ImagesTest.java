@@ -102,7 +102,7 @@ class ImagesTest {
       Scan scan = Scan.of(path);
       assertThat(scan.unread).as(form).isEmpty();
       assertThat(tree(scan, "input!/")).as(form).isEqualTo(expected);
-      assertThat(scan.inventory.links())
+      assertThat(scan.inventory.linkTargets())
           .isEqualTo(
               Map.of(
                   Location.parse("input!/lib"),

@@ -87,7 +87,7 @@ class PackagesTest {
         }) {
       assertThat(scan.only().containers()).isEqualTo(Scan.of(library).only().containers());
       assertThat(scan.only().name()).containsPattern("!/lib/libk.so.[12]$");
-      assertThat(scan.inventory.links()).hasSize(2).containsValue("libk.so.1");
+      assertThat(scan.inventory.linkTargets()).hasSize(2).containsValue("libk.so.1");
     }
     int end = packed.length;
     while (packed[end - 1] == 0) {
@@ -116,7 +116,7 @@ class PackagesTest {
   @Test
   void aZipFileKeepsItsLinks() throws Exception {
     shell(folder, "zip", "ln -s k.so libk.so; zip -y out.zip k.so libk.so");
-    assertThat(Scan.of(folder.resolve("out.zip")).inventory.links())
+    assertThat(Scan.of(folder.resolve("out.zip")).inventory.linkTargets())
         .hasSize(1)
         .containsEntry(Location.parse("input!/libk.so"), "k.so");
   }

@@ -177,8 +177,8 @@ final class Schema {
           .map(
               "links",
               TEXT.inMap(Schema::location, Schema::text),
-              Inventory::links,
-              Inventory.Builder::links)
+              Inventory::linkTargets,
+              Inventory.Builder::linkTargets)
           .list("dataFiles", LOCATION, Inventory::dataFiles, Inventory.Builder::dataFiles)
           .list(
               "containerImages",

@@ -113,7 +113,7 @@ class InventoryFileTest {
         Inventory.builder("app.tar")
             .addBinaries(library)
             .addUnread(Unread.of("app.tar!/größe.7z", Unread.Kind.NOT_EXAMINED, "is a 7z archive"))
-            .putLinks(Location.parse("app.tar!/lib/libk.so"), "libk.so.1")
+            .putLinkTargets(Location.parse("app.tar!/lib/libk.so"), "libk.so.1")
             .addContainerImages(
                 ContainerImage.builder(Location.parse("app.tar"))
                     .os(HostOs.LINUX)
