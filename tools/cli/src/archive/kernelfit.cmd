@@ -21,6 +21,7 @@ if not defined KERNELFIT_JAVA_OPTIONS goto start
 exit /b 2
 
 :start
+if [%1]==[lsp] goto serve
 rem These are the options of bin/kernelfit, which says what each is for.
 "%KERNELFIT_JAVA%" -XX:Tier4InvocationThreshold=2000000 -XX:Tier4MinInvocationThreshold=200000 ^
   -XX:Tier4CompileThreshold=6000000 -XX:Tier4BackEdgeThreshold=16000000 -XX:CompileCommand=quiet ^
@@ -29,4 +30,8 @@ rem These are the options of bin/kernelfit, which says what each is for.
   "-XX:CompileCommand=CompileThresholdScaling,org.tukaani.*::*,0.003" ^
   -Xlog:disable -Dsun.misc.unsafe.memory.access=allow ^
   %KERNELFIT_JAVA_OPTIONS% -jar "%~dp0..\lib\kernelfit-cli.jar" %*
+exit /b %ERRORLEVEL%
+
+:serve
+"%KERNELFIT_JAVA%" -Xlog:disable %KERNELFIT_JAVA_OPTIONS% -jar "%~dp0..\lib\kernelfit-cli.jar" %*
 exit /b %ERRORLEVEL%
