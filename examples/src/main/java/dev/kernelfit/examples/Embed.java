@@ -1,11 +1,11 @@
 package dev.kernelfit.examples;
 
-import dev.kernelfit.Binaries;
 import dev.kernelfit.Devices;
+import dev.kernelfit.Inventories;
 import dev.kernelfit.core.Device;
-import dev.kernelfit.core.GpuBinary;
+import dev.kernelfit.core.Inventory;
+import dev.kernelfit.rules.ApplicationVerdict;
 import dev.kernelfit.rules.Compat;
-import dev.kernelfit.rules.Verdict;
 import java.io.IOException;
 import java.nio.file.Path;
 
@@ -15,11 +15,11 @@ public final class Embed {
 
   /** Says why the example library does not load on the example report's H100. */
   public static void main(String[] args) throws IOException {
-    GpuBinary binary = Binaries.read(Path.of("examples/data/libsaxpy.so"));
+    Inventory app = Inventories.scan(Path.of("examples/data/libsaxpy.so"));
     Device device = Devices.read(Path.of("examples/data/nvidia-smi.txt")).get(0);
 
-    if (!Compat.canLoad(binary, device)) {
-      Verdict verdict = Compat.check(binary, device);
+    if (!Compat.canLoad(app, device)) {
+      ApplicationVerdict verdict = Compat.check(app, device);
       System.err.println(verdict.explanation());
       verdict.fixes().forEach(System.err::println);
     }
