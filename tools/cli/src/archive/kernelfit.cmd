@@ -28,10 +28,10 @@ rem These are the options of bin/kernelfit, which says what each is for.
   "-XX:CompileCommand=CompileThresholdScaling,sun.security.provider.*::*,0.003" ^
   "-XX:CompileCommand=CompileThresholdScaling,io.airlift.*::*,0.003" ^
   "-XX:CompileCommand=CompileThresholdScaling,org.tukaani.*::*,0.003" ^
-  -Xlog:disable -Dsun.misc.unsafe.memory.access=allow ^
+  -XX:+UseSerialGC -Xlog:disable -Dsun.misc.unsafe.memory.access=allow ^
   %KERNELFIT_JAVA_OPTIONS% -jar "%~dp0..\lib\kernelfit-cli.jar" %*
 exit /b %ERRORLEVEL%
 
 :serve
-"%KERNELFIT_JAVA%" -Xlog:disable %KERNELFIT_JAVA_OPTIONS% -jar "%~dp0..\lib\kernelfit-cli.jar" %*
+"%KERNELFIT_JAVA%" -XX:+UseSerialGC -Xlog:disable %KERNELFIT_JAVA_OPTIONS% -jar "%~dp0..\lib\kernelfit-cli.jar" %*
 exit /b %ERRORLEVEL%
