@@ -2,6 +2,8 @@ package dev.kernelfit.core;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.immutables.value.Value;
 
@@ -41,15 +43,34 @@ public abstract class Linkage {
   /** Returns the folders of its RUNPATH, as it spells them. */
   public abstract List<String> runpath();
 
-  /**
-   * Returns the symbol versions that it requires of GPU libraries, by the library that must define
-   * them. nvJitLink puts its release into the names of its functions instead, so one of those, such
-   * as {@code __nvJitLinkCreate_12_4}, counts as a version.
-   */
+  /** Returns the symbol versions that it requires, by the library that must define them. */
   public abstract Map<String, List<String>> requiredVersions();
 
-  /** Returns the symbol versions that it defines, in the same sense, if it is a GPU library. */
+  /** Returns the symbol versions that it defines, such as {@code GLIBC_2.34}. */
   public abstract List<String> definedVersions();
+
+  /** Returns the path of the loader that an ELF program is started with. */
+  public abstract Optional<String> interpreter();
+
+  /**
+   * Returns the functions that it imports and that are named as GPU libraries name theirs, without
+   * the weak ones. The key is the library that the file names for them, or "" if it names none.
+   */
+  public abstract Map<String, List<String>> imports();
+
+  /** Returns all its {@link #imports}, whatever their library. */
+  public List<String> importedFunctions() {
+    return imports().values().stream().flatMap(List::stream).toList();
+  }
+
+  /** Returns the functions with such names that it defines. Empty also if they were not read. */
+  public abstract Set<String> exports();
+
+  /** Returns whether the loader may leave each ELF import unbound until it is first called. */
+  @Value.Default
+  public boolean isLazy() {
+    return false;
+  }
 
   /**
    * Builds a {@link Linkage}. Each of its accessors has a setter of the same name here, and a list

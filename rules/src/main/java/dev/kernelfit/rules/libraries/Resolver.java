@@ -204,12 +204,13 @@ final class Resolver {
     if (need.kind() == Kind.PLUGIN) {
       return Optional.empty();
     }
+    // A compiler's sysroot has an old C library, which says nothing of the system's.
+    if (need.known().isEmpty()) {
+      return Optional.of(unfound(need, State.SYSTEM, Optional.empty()));
+    }
     if (!candidates.isEmpty()) {
       return Optional.of(
           absent(need, lacking(Reason.ONLY_OTHER_VERSION, user, need, candidates.get(0))));
-    }
-    if (need.known().isEmpty()) {
-      return Optional.of(unfound(need, State.SYSTEM, Optional.empty()));
     }
     return unread.stream()
         .filter(it -> mayBe(it, need.name()))

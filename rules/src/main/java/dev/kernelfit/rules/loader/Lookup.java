@@ -49,6 +49,8 @@ public record Lookup(
     List<String> defined = library.linkage().map(Linkage::definedVersions).orElse(List.of());
     return user.linkage().map(it -> it.requiredVersions().get(name)).orElse(List.of()).stream()
         .filter(version -> !defined.isEmpty() && !defined.contains(version))
+        // An inventory in format 1 has a function of nvJitLink among its versions.
+        .filter(version -> !library.linkage().orElseThrow().exports().contains(version))
         .toList();
   }
 }

@@ -19,8 +19,10 @@ class LinkageTest {
   private static final Linkage WITHOUT_FOLDERS =
       Linkage.builder()
           .addNeeded("libother.so.1", "libnvJitLink.so.12")
-          .putRequiredVersions(
-              "libnvJitLink.so.12", List.of("libnvJitLink.so.12", "__nvJitLinkCreate_12_4"))
+          .putRequiredVersions("libother.so.1", List.of("OTHER_1"))
+          .putRequiredVersions("libnvJitLink.so.12", List.of("libnvJitLink.so.12"))
+          .putImports("libnvJitLink.so.12", List.of("__nvJitLinkCreate_12_4"))
+          .isLazy(true)
           .build();
 
   @Test
@@ -38,17 +40,22 @@ class LinkageTest {
   }
 
   @Test
-  void nvJitLinksFunctionsCountAsVersions() {
-    assertThat(Scan.read("libjit.so").linkage().orElseThrow().definedVersions())
-        .containsExactlyInAnyOrder(
-            "libnvJitLink.so.12", "__nvJitLinkCreate_12_0", "__nvJitLinkCreate_12_4");
+  void readsWhatALibraryDefines() {
+    Linkage library = Scan.read("libjit.so").linkage().orElseThrow();
+    assertThat(library.definedVersions()).containsExactly("libnvJitLink.so.12");
+    assertThat(library.exports())
+        .containsExactly("__nvJitLinkCreate_12_0", "__nvJitLinkCreate_12_4");
   }
 
   @Test
   void keepsDelayedImportsApart() {
     assertThat(Scan.read("user.dll").linkage())
         .contains(
-            Linkage.builder().addNeeded("other.dll").addDelayed("nvJitLink_120_0.dll").build());
+            Linkage.builder()
+                .addNeeded("other.dll")
+                .addDelayed("nvJitLink_120_0.dll")
+                .putImports("nvJitLink_120_0.dll", List.of("__nvJitLinkCreate_12_4"))
+                .build());
   }
 
   @ParameterizedTest

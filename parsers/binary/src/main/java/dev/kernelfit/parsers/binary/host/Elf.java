@@ -20,6 +20,7 @@ public final class Elf {
   public static final int SHT_DYNSYM = 11;
 
   private static final int SHT_STRTAB = 3;
+  private static final int STB_WEAK = 2;
   private static final int SHN_LORESERVE = 0xff00;
   private static final int SHN_XINDEX = 0xffff;
   private static final int LONGEST_SECTION_NAME = 128;
@@ -217,6 +218,10 @@ public final class Elf {
         content(section(table.link()), "the symbol names"));
   }
 
+  Symbols symbols(Bytes rows, Bytes names) {
+    return new Symbols(rows, names);
+  }
+
   /** A symbol table, read by index. */
   public final class Symbols {
     private final Bytes rows;
@@ -243,6 +248,14 @@ public final class Elf {
       return rows.u8(info(index)) & 0xf;
     }
 
+    boolean isWeak(long index) {
+      return rows.u8(info(index)) >> 4 == STB_WEAK;
+    }
+
+    long nameOffset(long index) {
+      return rows.u32(row(index));
+    }
+
     public int other(long index) {
       return rows.u8(info(index) + 1);
     }
@@ -258,7 +271,7 @@ public final class Elf {
     }
 
     public String name(long index) {
-      return names.string(rows.u32(row(index)), Limits.SYMBOL_LENGTH);
+      return names.string(nameOffset(index), Limits.SYMBOL_LENGTH);
     }
   }
 }

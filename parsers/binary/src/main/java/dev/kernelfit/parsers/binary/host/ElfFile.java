@@ -8,11 +8,14 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** An ELF program, library or object. Without section headers it is one undivided section. */
 public final class ElfFile implements HostFile {
   private static final int PT_LOAD = 1;
   private static final int PT_DYNAMIC = 2;
+  private static final int PT_INTERP = 3;
+  private static final int LONGEST_PATH = 4096;
   private static final int SHF_ALLOC = 2;
   private static final int SHF_EXECINSTR = 4;
   private static final int OSABI_NONE = 0;
@@ -124,7 +127,15 @@ public final class ElfFile implements HostFile {
 
   @Override
   public Optional<Linkage> linkage() {
-    return dynamic.map(DynamicSection::linkage);
+    return dynamic.map(it -> it.linkage().interpreter(interpreter()).build());
+  }
+
+  private Optional<String> interpreter() {
+    return IntStream.range(0, elf.segmentCount())
+        .mapToObj(elf::segment)
+        .filter(it -> it.type() == PT_INTERP && it.size() != 0)
+        .findFirst()
+        .map(it -> file.string(it.offset(), LONGEST_PATH));
   }
 
   @Override

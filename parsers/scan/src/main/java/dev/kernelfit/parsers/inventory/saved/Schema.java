@@ -81,6 +81,10 @@ final class Schema {
               Linkage::requiredVersions,
               Linkage.Builder::requiredVersions)
           .list("definedVersions", TEXT, Linkage::definedVersions, Linkage.Builder::definedVersions)
+          .optional("interpreter", TEXT, Linkage::interpreter, Linkage.Builder::interpreter)
+          .map("imports", TEXT.inList().byName(), Linkage::imports, Linkage.Builder::imports)
+          .list("exports", TEXT, it -> List.copyOf(it.exports()), Linkage.Builder::exports)
+          .one("isLazy", BOOLEAN, Linkage::isLazy, Linkage.Builder::isLazy)
           .codec();
 
   private static final Codec<DriverLibrary> DRIVER_LIBRARY =
