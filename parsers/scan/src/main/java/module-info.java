@@ -7,6 +7,8 @@ module dev.kernelfit.parsers.scan {
   requires jdk.unsupported; // for aircompressor, which cannot say so itself
   requires com.google.common;
   requires com.google.gson;
+  requires de.siegmar.fastcsv;
+  requires java.xml;
   requires org.apache.commons.compress;
   requires org.tukaani.xz;
   requires static org.jspecify;

@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 
 import dev.kernelfit.core.Inventory;
 import dev.kernelfit.core.Location;
+import dev.kernelfit.core.SoftwarePackage;
 import dev.kernelfit.core.Unread;
 import dev.kernelfit.parsers.files.IoErrors;
 import dev.kernelfit.parsers.inventory.saved.InventoryFile;
@@ -71,11 +72,17 @@ final class SavedInventories {
     Inventory.Builder all = Inventory.builder(name);
     // Inputs may overlap, and a builder refuses a key that it has already.
     Map<Location, String> links = new LinkedHashMap<>();
+    Map<Location, SoftwarePackage> owners = new LinkedHashMap<>();
     for (Inventory inventory : new LinkedHashSet<>(inventories)) {
-      all.from(inventory.toBuilder().linkTargets(Map.of()).build());
+      all.from(inventory.toBuilder().linkTargets(Map.of()).owners(Map.of()).build());
+      owners.putAll(inventory.owners());
       links.putAll(inventory.linkTargets());
     }
-    return all.name(name).linkTargets(links).build();
+    return all.name(name)
+        .linkTargets(links)
+        .owners(owners)
+        .knowsPackages(inventories.stream().allMatch(Inventory::knowsPackages))
+        .build();
   }
 
   /** Another build may be reading the file, so it is replaced at once or not at all. */

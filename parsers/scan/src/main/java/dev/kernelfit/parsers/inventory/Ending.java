@@ -44,6 +44,11 @@ public enum Ending {
     return dot < 0 ? UNKNOWN : TABLE.getOrDefault(file.substring(dot + 1), UNKNOWN);
   }
 
+  /** Returns true if this ending, without its dot, is one of {@link #DATA}. */
+  public static boolean isData(String ending) {
+    return TABLE.get(ending) == DATA;
+  }
+
   /** Returns the name that a file has once it is decompressed. */
   public static String uncompressed(String name) {
     return of(name) == COMPRESSED ? name.substring(0, name.lastIndexOf('.')) : name;

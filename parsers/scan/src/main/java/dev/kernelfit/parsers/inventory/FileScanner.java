@@ -26,7 +26,9 @@ import dev.kernelfit.parsers.files.ZipLayout;
 import dev.kernelfit.parsers.files.ZipTree;
 import dev.kernelfit.parsers.files.image.Digesting;
 import dev.kernelfit.parsers.files.image.ImageDocuments;
-import dev.kernelfit.parsers.files.image.LoaderConfig;
+import dev.kernelfit.parsers.metadata.Excerpt;
+import dev.kernelfit.parsers.metadata.Metadata;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -68,9 +70,7 @@ final class FileScanner {
         new FileFormat(it -> Compression.of(it.head()).isPresent(), this::decompress),
         new FileFormat(it -> DebTree.matches(it.head()), it -> readTree(it, DebTree::new)),
         new FileFormat(it -> CpioTree.matches(it.head()), it -> readTree(it, CpioTree::new)),
-        new FileFormat(
-            it -> Rpm.matches(it.head()),
-            it -> unwrap(Rpm.payload(followed(it.content())), "payload.cpio")),
+        new FileFormat(it -> Rpm.matches(it.head()), it -> readRpm(it.content())),
         new FileFormat(it -> Signature.ZIP.matches(it.head()), it -> readZip(it.content())),
         new FileFormat(it -> true, it -> readOther(it.content(), it.first(), it.head())));
   }
@@ -148,6 +148,13 @@ final class FileScanner {
     scan(opener.apply(followed(file.content())));
   }
 
+  private void readRpm(Content content) throws IOException {
+    unwrap(
+        Rpm.payload(
+            followed(content), it -> out.excerpts.add(Excerpt.of(out.location, Metadata.RPM, it))),
+        "payload.cpio");
+  }
+
   private void readOther(Content content, byte[] first, String head) throws IOException {
     if (content instanceof StreamedFile stream && stream.failure().isPresent()) {
       IOException failure = stream.failure().get();
@@ -172,6 +179,7 @@ final class FileScanner {
       ForeignFiles.member(out.location, fileName, head).ifPresent(out.unread::add);
       if (wrappers == 0) {
         keepForImage(content, head);
+        keepExcerpts(content);
       }
     }
   }
@@ -185,10 +193,21 @@ final class FileScanner {
       } else if (ImageDocuments.isStart(fileName)) {
         out.document = new byte[0];
       }
-    } else if (place.isInTar()
-        && LoaderConfig.mayInclude(place.path())
-        && storedSize <= LoaderConfig.LARGEST) {
-      out.loaderLines = LoaderConfig.lines(whole(content).head(LoaderConfig.LARGEST));
+    }
+  }
+
+  private void keepExcerpts(Content content) throws IOException {
+    if (place.metadata().isPresent()) {
+      try {
+        out.excerpts.addAll(
+            place
+                .metadata()
+                .get()
+                .read(
+                    out.location, new ByteArrayInputStream(whole(content).head(Metadata.LARGEST))));
+      } catch (UnreadableException damaged) {
+        // It holds no code, so only what it would have told is lost.
+      }
     }
   }
 

@@ -85,7 +85,7 @@ final class Images implements ImageIndex.Parts {
       Location root = folder.isEmpty() ? name : naming.apply(MemberPaths.clean(folder));
       Images images = new Images(items, folder, naming, root);
       images.read();
-      start.getValue().result().addAll(images.out.toInventory(), it -> it);
+      start.getValue().result().addAll(images.out.toInventory(), images.out.excerpts, it -> it);
       used.addAll(images.used);
     }
     listing.removeIf(item -> used.contains(item.entry().path()));
@@ -202,6 +202,7 @@ final class Images implements ImageIndex.Parts {
       out.addName(root.member(path));
       out.addAll(
           found,
+          file.item().excerpts(),
           it ->
               (Collections.indexOfSubList(it.parts(), old.parts()) == 0 ? within : beside)
                   .apply(it));

@@ -4,6 +4,7 @@ import static dev.kernelfit.core.Unread.Kind.BAD_INPUT;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.kernelfit.core.Inventory;
 import dev.kernelfit.core.Location;
@@ -11,6 +12,8 @@ import dev.kernelfit.core.paths.MemberPaths;
 import dev.kernelfit.parsers.files.Entry;
 import dev.kernelfit.parsers.files.IoErrors;
 import dev.kernelfit.parsers.files.UnreadableException;
+import dev.kernelfit.parsers.metadata.Excerpt;
+import dev.kernelfit.parsers.metadata.Metadata;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -31,9 +34,20 @@ import org.jspecify.annotations.Nullable;
  */
 public record Listing(List<String> paths, SortedMap<Integer, Item> items) {
   /** A link, or a file of which something was learned. A file is {@link Entry.Other} here. */
-  public record Item(Entry entry, Inventory inventory, List<String> loaderLines) {
+  public record Item(Entry entry, Inventory inventory, List<Excerpt> excerpts) {
     public Item {
-      loaderLines = List.copyOf(loaderLines);
+      excerpts = List.copyOf(excerpts);
+    }
+
+    /** Returns what {@code ld.so.conf} would find in the file. */
+    List<String> loaderLines() {
+      return excerpts.stream()
+          .filter(
+              it ->
+                  it.kind() == Metadata.LOADER_CONFIG
+                      && it.location().fileName().equals(Location.of(entry.path()).fileName()))
+          .flatMap(it -> it.all("lines").stream())
+          .toList();
     }
   }
 
@@ -121,7 +135,7 @@ public record Listing(List<String> paths, SortedMap<Integer, Item> items) {
       } else if (item.entry() instanceof Entry.Other) {
         out.addName(file);
       }
-      out.addAll(item.inventory(), it -> it);
+      out.addAll(item.inventory(), item.excerpts(), it -> it);
     }
   }
 
@@ -130,6 +144,10 @@ public record Listing(List<String> paths, SortedMap<Integer, Item> items) {
         paths,
         Maps.transformValues(
             items,
-            it -> new Item(it.entry(), ScanResult.moved(it.inventory(), move), it.loaderLines())));
+            it ->
+                new Item(
+                    it.entry(),
+                    ScanResult.moved(it.inventory(), move),
+                    Lists.transform(it.excerpts(), one -> one.moved(move)))));
   }
 }

@@ -4,6 +4,8 @@ import static dev.kernelfit.core.Unread.Kind.HARMLESS;
 
 import dev.kernelfit.core.Inventory;
 import dev.kernelfit.core.Location;
+import dev.kernelfit.parsers.metadata.Excerpt;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -15,7 +17,7 @@ import java.util.stream.Stream;
  * @param inventory what it holds as an archive of its own
  * @param layer what it is to an image, if it is a tar archive that one could name
  */
-public record PartResult(Inventory inventory, Optional<Layer> layer) {
+public record PartResult(Inventory inventory, List<Excerpt> excerpts, Optional<Layer> layer) {
   private static final Location ANYWHERE = Location.of("");
 
   /** A tar archive, with its digests as it is stored and as it is once unpacked. */
@@ -29,13 +31,14 @@ public record PartResult(Inventory inventory, Optional<Layer> layer) {
     UnaryOperator<Location> move = ScanResult.moving(part.location, ANYWHERE);
     return new PartResult(
         ScanResult.moved(part.toInventory(), move),
+        part.excerpts.stream().map(it -> it.moved(move)).toList(),
         Optional.ofNullable(part.layer).map(it -> it.moved(move)));
   }
 
   /** Has the effect of reading the part at another location. */
   void addTo(ScanResult part) {
     UnaryOperator<Location> move = ScanResult.moving(ANYWHERE, part.location);
-    part.addAll(inventory, move);
+    part.addAll(inventory, excerpts, move);
     part.layer = layer.map(it -> it.moved(move)).orElse(null);
   }
 

@@ -2,6 +2,7 @@ package dev.kernelfit.parsers.inventory;
 
 import dev.kernelfit.parsers.binary.io.Expansion;
 import dev.kernelfit.parsers.files.image.ImageDocuments;
+import dev.kernelfit.parsers.metadata.Metadata;
 import java.util.Optional;
 
 /**
@@ -13,6 +14,7 @@ import java.util.Optional;
  * @param expansion what the outermost file around it may still unpack to
  * @param isInTar whether a tar archive lists it
  * @param isInTests whether a folder on the way from the input is named as tests' folders are
+ * @param metadata what to keep an excerpt of it as
  */
 record Place(
     String path,
@@ -20,7 +22,8 @@ record Place(
     int depth,
     Expansion expansion,
     boolean isInTar,
-    boolean isInTests) {
+    boolean isInTests,
+    Optional<Metadata> metadata) {
   boolean isInput() {
     return depth == 0;
   }

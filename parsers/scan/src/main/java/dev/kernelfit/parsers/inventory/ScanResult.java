@@ -10,6 +10,7 @@ import dev.kernelfit.core.Unread;
 import dev.kernelfit.core.facts.KnownFiles;
 import dev.kernelfit.parsers.files.IoErrors;
 import dev.kernelfit.parsers.files.UnreadableException;
+import dev.kernelfit.parsers.metadata.Excerpt;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -26,6 +27,7 @@ final class ScanResult {
   final List<GpuBinary> binaries = new ArrayList<>();
   final List<Unread> unread = new ArrayList<>();
   final List<ContainerImage> images = new ArrayList<>();
+  final List<Excerpt> excerpts = new ArrayList<>();
   private final List<Location> dataFiles = new ArrayList<>();
   private final Map<Location, String> links = new LinkedHashMap<>();
   boolean isArchive;
@@ -33,7 +35,6 @@ final class ScanResult {
   // What the file itself is to an image, which only the tree around it can tell.
   PartResult.@Nullable Layer layer;
   byte @Nullable [] document;
-  List<String> loaderLines = List.of();
 
   ScanResult(Location location) {
     this.location = location;
@@ -52,12 +53,12 @@ final class ScanResult {
 
   static Inventory moved(Inventory inventory, UnaryOperator<Location> move) {
     ScanResult result = new ScanResult(Location.of(""));
-    result.addAll(inventory, move);
+    result.addAll(inventory, List.of(), move);
     return result.toInventory();
   }
 
   boolean isEmpty() {
-    return holdsNothing() && layer == null && document == null && loaderLines.isEmpty();
+    return holdsNothing() && layer == null && document == null && excerpts.isEmpty();
   }
 
   private boolean holdsNothing() {
@@ -85,7 +86,8 @@ final class ScanResult {
     links.put(link, target);
   }
 
-  void addAll(Inventory other, UnaryOperator<Location> move) {
+  void addAll(Inventory other, List<Excerpt> kept, UnaryOperator<Location> move) {
+    kept.forEach(it -> excerpts.add(it.moved(move)));
     for (GpuBinary it : other.binaries()) {
       Location file = move.apply(it.location());
       binaries.add(file.equals(it.location()) ? it : it.toBuilder().location(file).build());

@@ -9,6 +9,7 @@ import dev.kernelfit.parsers.files.FileTree;
 import dev.kernelfit.parsers.files.IoErrors;
 import dev.kernelfit.parsers.files.StreamedFile;
 import dev.kernelfit.parsers.files.UnreadableException;
+import dev.kernelfit.parsers.metadata.PackageRecords;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -62,7 +63,7 @@ public record Scanner(
       workers.finish();
     }
     return new Result(
-        result.toInventory().toBuilder().name(input).build(),
+        PackageRecords.addTo(result.toInventory().toBuilder().name(input).build(), result.excerpts),
         failure.filter(e -> !(e instanceof UnreadableException)));
   }
 
@@ -81,7 +82,10 @@ public record Scanner(
             InputStream in = new Metered(content.stream(), context.workers(), limit::grow);
             return new StreamedFile(in, Content.UNKNOWN_SIZE, content);
           };
-      new FileScanner(context, new Place(file.path(), file.digest(), 0, limit, false, false), out)
+      new FileScanner(
+              context,
+              new Place(file.path(), file.digest(), 0, limit, false, false, Optional.empty()),
+              out)
           .run(file.size() < 0 ? growing : file.opener());
     }
   }

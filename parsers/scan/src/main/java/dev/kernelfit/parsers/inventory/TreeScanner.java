@@ -17,6 +17,8 @@ import dev.kernelfit.parsers.files.RandomFile;
 import dev.kernelfit.parsers.files.StreamedFile;
 import dev.kernelfit.parsers.files.TarTree;
 import dev.kernelfit.parsers.files.UnreadableException;
+import dev.kernelfit.parsers.files.image.LoaderConfig;
+import dev.kernelfit.parsers.metadata.Metadata;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Path;
@@ -37,6 +39,10 @@ final class TreeScanner {
   private static final long SMALLEST_TO_HAND_OVER = 256 << 10;
   private static final long LARGEST_TO_HAND_OVER = 512 << 20;
 
+  // Of one tree's metadata this much is read, and each file counts as a block at least.
+  private static final long MOST_METADATA = 512 << 20;
+  private static final long BLOCK = 4 << 10;
+
   /** A link, or a file of which something was learned. */
   record Scanned(Entry entry, ScanResult result) {}
 
@@ -47,6 +53,7 @@ final class TreeScanner {
   private final @Nullable Place archive;
   private final Listing.PathPacker paths = new Listing.PathPacker();
   private final SortedMap<Integer, Scanned> scanned = new ConcurrentSkipListMap<>();
+  private long metadataBytes;
 
   /** Takes the place of the archive, or none for a folder, whose files each have their own. */
   TreeScanner(
@@ -78,7 +85,7 @@ final class TreeScanner {
   }
 
   private static Listing.Item item(Scanned it) {
-    return new Listing.Item(it.entry(), it.result().toInventory(), it.result().loaderLines);
+    return new Listing.Item(it.entry(), it.result().toInventory(), it.result().excerpts);
   }
 
   private void list(Workers.Group group) throws IOException {
@@ -94,9 +101,10 @@ final class TreeScanner {
       }
       int number = index;
       if (entry instanceof Entry.File file && file.isFleeting()) {
-        scanFleeting(file, number, group);
+        scanFleeting(file, place(file), number, group);
       } else if (entry instanceof Entry.File file) {
-        group.fork(file.size(), () -> keep(number, file, scan(file, file.opener())));
+        Place place = place(file);
+        group.fork(file.size(), () -> keep(number, file, scan(file, place, file.opener())));
       } else if (!(entry instanceof Entry.Folder || entry instanceof Entry.Other)) {
         scanned.put(number, new Scanned(entry, describe(entry)));
       }
@@ -111,12 +119,30 @@ final class TreeScanner {
     }
     Expansion expansion = archive == null ? new Expansion(file.size()) : archive.expansion();
     return new Place(
-        file.path(), file.digest(), depth, expansion, tree instanceof TarTree, isInTests);
+        file.path(),
+        file.digest(),
+        depth,
+        expansion,
+        tree instanceof TarTree,
+        isInTests,
+        metadata(file));
   }
 
-  private ScanResult scan(Entry.File file, Entry.Opener opener) throws InterruptedIOException {
+  private Optional<Metadata> metadata(Entry.File file) {
+    Optional<Metadata> kind =
+        Metadata.of(file.path())
+            .filter(it -> file.size() <= Metadata.LARGEST && !context.isBehindLink())
+            .filter(it -> it != Metadata.LOADER_CONFIG || tree instanceof TarTree);
+    if (kind.isEmpty() || kind.get() == Metadata.LOADER_CONFIG) {
+      return kind.filter(it -> file.size() <= LoaderConfig.LARGEST);
+    }
+    metadataBytes += Math.max(BLOCK, file.size());
+    return kind.filter(it -> metadataBytes <= MOST_METADATA);
+  }
+
+  private ScanResult scan(Entry.File file, Place place, Entry.Opener opener)
+      throws InterruptedIOException {
     ScanResult result = new ScanResult(naming.apply(file.path()));
-    Place place = place(file);
     context.isolate(result, () -> new FileScanner(context, place, result).run(opener));
     if (place.isInTests()) {
       ForeignFiles.excuseTestData(result, file.size());
@@ -124,8 +150,9 @@ final class TreeScanner {
     return result;
   }
 
-  private void scanFleeting(Entry.File file, int index, Workers.Group group) throws IOException {
-    Expansion expansion = place(file).expansion();
+  private void scanFleeting(Entry.File file, Place place, int index, Workers.Group group)
+      throws IOException {
+    Expansion expansion = place.expansion();
     expansion.expectToPass(file.size());
     StreamedFile content = (StreamedFile) file.opener().open();
     ScanResult result = new ScanResult(naming.apply(file.path()));
@@ -133,13 +160,13 @@ final class TreeScanner {
       Context.Step handOver =
           () -> {
             RandomFile copy = FileScanner.spool(context, content, expansion, bytes -> {});
-            group.fork(file.size(), () -> scanCopy(file, index, copy));
+            group.fork(file.size(), () -> scanCopy(file, place, index, copy));
           };
       if (context.isolate(result, handOver).isEmpty()) {
         return;
       }
     } else {
-      result = scan(file, () -> content);
+      result = scan(file, place, () -> content);
     }
     // Where the archive itself fails, the result must be the same whichever way the member went.
     Optional<IOException> cut = content.failure();
@@ -159,9 +186,10 @@ final class TreeScanner {
         && FileScanner.takesWork(content);
   }
 
-  private void scanCopy(Entry.File file, int index, RandomFile copy) throws InterruptedIOException {
+  private void scanCopy(Entry.File file, Place place, int index, RandomFile copy)
+      throws InterruptedIOException {
     try (copy) {
-      keep(index, file, scan(file, () -> copy));
+      keep(index, file, scan(file, place, () -> copy));
     } catch (IOException notClosed) {
       context.workers().stopIfFailed();
     }

@@ -1,7 +1,5 @@
 package dev.kernelfit.parsers.files.image;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.kernelfit.core.paths.Glob;
@@ -14,9 +12,11 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The folders that an image's {@code /etc/ld.so.conf} lists, read as glibc's ldconfig reads it. */
 public final class LoaderConfig<T> {
+
   /** The largest file that is read. */
   public static final int LARGEST = 64 << 10;
 
@@ -34,16 +34,9 @@ public final class LoaderConfig<T> {
     this.lines = lines;
   }
 
-  /** Returns true if ld.so.conf may include a file of this path, or have a link to it. */
-  public static boolean mayInclude(String path) {
-    return path.endsWith("conf") || path.contains("ld.so.conf");
-  }
-
   /** Returns those lines of a file that name a folder or include other files. */
-  public static List<String> lines(byte[] file) {
-    return new String(file, UTF_8)
-        .lines()
-        .map(line -> line.substring(0, (line + "#").indexOf('#')).strip())
+  public static List<String> lines(Stream<String> file) {
+    return file.map(line -> line.substring(0, (line + "#").indexOf('#')).strip())
         .filter(line -> line.startsWith("/") || INCLUDE.matcher(line).matches())
         .toList();
   }

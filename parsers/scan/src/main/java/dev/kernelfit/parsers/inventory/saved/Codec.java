@@ -1,5 +1,7 @@
 package dev.kernelfit.parsers.inventory.saved;
 
+import com.google.common.collect.Iterators;
+import com.google.common.collect.PeekingIterator;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonWriter;
 import dev.kernelfit.core.InvalidInputException;
@@ -112,6 +114,36 @@ record Codec<T>(Writer<T> writer, Reader<T> reader) {
             values.put(key.apply(json.nextName()), read(json));
           }
           json.endObject();
+          return values;
+        });
+  }
+
+  /** For a map whose keys are no texts: each value is followed by a run of keys that share it. */
+  <K> Codec<Map<K, T>> sharedBy(Codec<K> key) {
+    return new Codec<>(
+        (json, values) -> {
+          json.beginArray();
+          PeekingIterator<Map.Entry<K, T>> entries =
+              Iterators.peekingIterator(values.entrySet().iterator());
+          while (entries.hasNext()) {
+            T value = entries.peek().getValue();
+            write(json, value);
+            json.beginArray();
+            while (entries.hasNext() && entries.peek().getValue().equals(value)) {
+              key.write(json, entries.next().getKey());
+            }
+            json.endArray();
+          }
+          json.endArray();
+        },
+        json -> {
+          Map<K, T> values = new LinkedHashMap<>();
+          json.beginArray();
+          while (json.hasNext()) {
+            T value = read(json);
+            key.inList().read(json).forEach(it -> values.put(it, value));
+          }
+          json.endArray();
           return values;
         });
   }

@@ -29,7 +29,7 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
 /**
- * A line such as {@code kernelfit inventory 1 crc32 5d41402a}, which has the version and the
+ * A line such as {@code kernelfit inventory 2 crc32 5d41402a}, which has the version and the
  * checksum of the rest, and then a JSON array of inventories, compressed with gzip.
  */
 public final class InventoryFile {
@@ -38,7 +38,7 @@ public final class InventoryFile {
   /** How many of a file's first bytes {@link #startsLikeOne} needs. */
   public static final int HEAD_BYTES = MAGIC.length();
 
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
   private static final Pattern FIRST_LINE =
       Pattern.compile(MAGIC + "([1-9]\\d{0,8})\\b([^\n]*\n)?");
   private static final int LONGEST_FIRST_LINE = 100;

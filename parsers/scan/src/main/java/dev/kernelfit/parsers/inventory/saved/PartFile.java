@@ -8,6 +8,8 @@ import dev.kernelfit.core.Inventory;
 import dev.kernelfit.parsers.files.Entry;
 import dev.kernelfit.parsers.inventory.Listing;
 import dev.kernelfit.parsers.inventory.PartResult;
+import dev.kernelfit.parsers.metadata.Excerpt;
+import dev.kernelfit.parsers.metadata.Metadata;
 import java.io.BufferedWriter;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -28,6 +30,9 @@ import java.util.zip.GZIPOutputStream;
  */
 public final class PartFile {
   private static final Codec<List<String>> TEXTS = Codec.TEXT.inList();
+  private static final Codec<List<Excerpt>> EXCERPTS =
+      new Codec<>(PartFile::writeExcerpt, PartFile::readExcerpt).inList();
+  private static final Codec<Metadata> KIND = Codec.oneOf(Metadata.values());
   private static final Codec<Listing.Item> ITEM =
       new Codec<>(PartFile::writeItem, PartFile::readItem);
   private static final Codec<Map<Integer, Listing.Item>> ITEMS =
@@ -41,6 +46,7 @@ public final class PartFile {
         new JsonWriter(
             new BufferedWriter(new OutputStreamWriter(new GZIPOutputStream(bytes), UTF_8)))) {
       Schema.INVENTORY.write(json.beginArray(), part.inventory());
+      EXCERPTS.write(json, part.excerpts());
       if (part.layer().isPresent()) {
         PartResult.Layer layer = part.layer().get();
         TEXTS.write(json, layer.listing().paths());
@@ -59,12 +65,14 @@ public final class PartFile {
       JsonReader json = new JsonReader(new StringReader(new String(in.readAllBytes(), UTF_8)));
       json.beginArray();
       Inventory inventory = Schema.INVENTORY.read(json);
+      List<Excerpt> excerpts = EXCERPTS.read(json);
       if (!json.hasNext()) {
-        return new PartResult(inventory, Optional.empty());
+        return new PartResult(inventory, excerpts, Optional.empty());
       }
       Listing listing = new Listing(TEXTS.read(json), new TreeMap<>(ITEMS.read(json)));
       return new PartResult(
           inventory,
+          excerpts,
           Optional.of(new PartResult.Layer(listing, json.nextString(), json.nextString())));
     } catch (IllegalStateException | IllegalArgumentException e) {
       throw new IOException("is not what this release saves of a part", e);
@@ -81,7 +89,7 @@ public final class PartFile {
       json.value("file");
     }
     Schema.INVENTORY.write(json, item.inventory());
-    TEXTS.write(json, item.loaderLines());
+    EXCERPTS.write(json, item.excerpts());
     json.endArray();
   }
 
@@ -94,8 +102,23 @@ public final class PartFile {
           case "hard-link" -> new Entry.HardLink(path, json.nextString());
           default -> new Entry.Other(path);
         };
-    Listing.Item item = new Listing.Item(entry, Schema.INVENTORY.read(json), TEXTS.read(json));
+    Listing.Item item = new Listing.Item(entry, Schema.INVENTORY.read(json), EXCERPTS.read(json));
     json.endArray();
     return item;
+  }
+
+  private static void writeExcerpt(JsonWriter json, Excerpt excerpt) throws IOException {
+    Schema.LOCATION.write(json.beginArray(), excerpt.location());
+    KIND.write(json, excerpt.kind());
+    TEXTS.byName().write(json, excerpt.fields());
+    json.endArray();
+  }
+
+  private static Excerpt readExcerpt(JsonReader json) throws IOException {
+    json.beginArray();
+    Excerpt excerpt =
+        new Excerpt(Schema.LOCATION.read(json), KIND.read(json), TEXTS.byName().read(json));
+    json.endArray();
+    return excerpt;
   }
 }

@@ -6,8 +6,9 @@ import static dev.kernelfit.parsers.inventory.saved.Codec.LONG;
 import static dev.kernelfit.parsers.inventory.saved.Codec.TEXT;
 import static dev.kernelfit.parsers.inventory.saved.Codec.oneOf;
 import static dev.kernelfit.parsers.inventory.saved.Codec.spelled;
-import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Preconditions;
+import com.google.gson.stream.JsonToken;
 import dev.kernelfit.core.Container;
 import dev.kernelfit.core.ContainerImage;
 import dev.kernelfit.core.DriverLibrary;
@@ -20,10 +21,12 @@ import dev.kernelfit.core.Linkage;
 import dev.kernelfit.core.Location;
 import dev.kernelfit.core.PtxVersion;
 import dev.kernelfit.core.Region;
+import dev.kernelfit.core.SoftwarePackage;
 import dev.kernelfit.core.Target;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.Unread;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 
 /**
@@ -34,9 +37,14 @@ final class Schema {
   private static final Codec<HostOs> OS = oneOf(HostOs.values());
   private static final Codec<HostCpu> CPU = oneOf(HostCpu.values());
   private static final Codec<Toolkit> TOOLKIT = spelled(Toolkit::parse);
-  private static final Codec<Location> LOCATION =
-      new Codec<>((json, it) -> json.value(text(it)), json -> location(json.nextString()));
-  private static final Pattern SEPARATOR_IN_A_PART = Pattern.compile("!(\\x00*/)");
+  static final Codec<Location> LOCATION =
+      new Codec<>(
+          (json, it) -> TEXT.inList().write(json, it.parts()),
+          json ->
+              json.peek() == JsonToken.STRING
+                  ? ofFormat1(json.nextString())
+                  : location(TEXT.inList().read(json)));
+
   private static final Pattern ESCAPED_SEPARATOR = Pattern.compile("!\\x00(\\x00*/)");
   private static final Target ANY_TARGET = Target.parse("sm_80");
 
@@ -173,16 +181,53 @@ final class Schema {
           .list("targets", spelled(Target::parse), Region::targets, Region.Builder::targets)
           .codec();
 
+  private static final Codec<SoftwarePackage> PACKAGE =
+      Fields.of(
+              () -> SoftwarePackage.builder(SoftwarePackage.Kind.PIP, "", "", Location.of("")),
+              SoftwarePackage.Builder::build)
+          .one(
+              "kind",
+              oneOf(SoftwarePackage.Kind.values()),
+              SoftwarePackage::kind,
+              SoftwarePackage.Builder::kind)
+          .one("name", TEXT, SoftwarePackage::name, SoftwarePackage.Builder::name)
+          .one("version", TEXT, SoftwarePackage::version, SoftwarePackage.Builder::version)
+          .optional("variant", TEXT, SoftwarePackage::variant, SoftwarePackage.Builder::variant)
+          .one("metadata", LOCATION, SoftwarePackage::metadata, SoftwarePackage.Builder::metadata)
+          .list(
+              "dependencies",
+              TEXT,
+              SoftwarePackage::dependencies,
+              SoftwarePackage.Builder::dependencies)
+          .list(
+              "optionalDependencies",
+              TEXT,
+              SoftwarePackage::optionalDependencies,
+              SoftwarePackage.Builder::optionalDependencies)
+          .one(
+              "isOnlyDependency",
+              BOOLEAN,
+              SoftwarePackage::isOnlyDependency,
+              SoftwarePackage.Builder::isOnlyDependency)
+          .optional("os", OS, SoftwarePackage::os, SoftwarePackage.Builder::os)
+          .optional("cpu", CPU, SoftwarePackage::cpu, SoftwarePackage.Builder::cpu)
+          .codec();
+
+  private static final Codec<Map<Location, String>> LINKS =
+      new Codec<>(
+          TEXT.sharedBy(LOCATION)::write,
+          json ->
+              (json.peek() == JsonToken.BEGIN_OBJECT
+                      ? TEXT.inMap(Schema::ofFormat1, Location::toString)
+                      : TEXT.sharedBy(LOCATION))
+                  .read(json));
+
   static final Codec<Inventory> INVENTORY =
-      Fields.of(() -> Inventory.builder(""), Inventory.Builder::build)
+      Fields.of(() -> Inventory.builder("").knowsPackages(false), Inventory.Builder::build)
           .one("name", TEXT, Inventory::name, Inventory.Builder::name)
           .list("binaries", BINARY, Inventory::binaries, Inventory.Builder::binaries)
           .list("unread", UNREAD, Inventory::unread, Inventory.Builder::unread)
-          .map(
-              "links",
-              TEXT.inMap(Schema::location, Schema::text),
-              Inventory::linkTargets,
-              Inventory.Builder::linkTargets)
+          .map("links", LINKS, Inventory::linkTargets, Inventory.Builder::linkTargets)
           .list("dataFiles", LOCATION, Inventory::dataFiles, Inventory.Builder::dataFiles)
           .list(
               "containerImages",
@@ -190,22 +235,23 @@ final class Schema {
               Inventory::containerImages,
               Inventory.Builder::containerImages)
           .list("regions", REGION, Inventory::regions, Inventory.Builder::regions)
+          .one("knowsPackages", BOOLEAN, Inventory::knowsPackages, Inventory.Builder::knowsPackages)
+          .list("packages", PACKAGE, Inventory::packages, Inventory.Builder::packages)
+          .map("owners", PACKAGE.sharedBy(LOCATION), Inventory::owners, Inventory.Builder::owners)
           .codec();
 
   private Schema() {}
 
-  /** Joins the parts by "!/". Where a part itself has that, a NUL is put before the slash. */
-  private static String text(Location location) {
-    return location.parts().stream()
-        .map(it -> SEPARATOR_IN_A_PART.matcher(it).replaceAll("!\0$1"))
-        .collect(joining("!/"));
-  }
-
-  private static Location location(String text) {
-    List<String> parts =
+  /** Format 1 joins the parts by "!/". Where a part itself has that, a NUL is before the slash. */
+  private static Location ofFormat1(String text) {
+    return location(
         Location.parse(text).parts().stream()
             .map(it -> ESCAPED_SEPARATOR.matcher(it).replaceAll("!$1"))
-            .toList();
+            .toList());
+  }
+
+  private static Location location(List<String> parts) {
+    Preconditions.checkArgument(!parts.isEmpty());
     Location location = Location.of(parts.get(0));
     for (String member : parts.subList(1, parts.size())) {
       location = location.member(member);

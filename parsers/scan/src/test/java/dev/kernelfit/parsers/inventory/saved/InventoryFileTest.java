@@ -111,6 +111,7 @@ class InventoryFileTest {
             .build();
     Inventory image =
         Inventory.builder("app.tar")
+            .knowsPackages(false)
             .addBinaries(library)
             .addUnread(Unread.of("app.tar!/größe.7z", Unread.Kind.NOT_EXAMINED, "is a 7z archive"))
             .putLinkTargets(Location.parse("app.tar!/lib/libk.so"), "libk.so.1")
@@ -125,14 +126,15 @@ class InventoryFileTest {
                     .build())
             .build();
 
-    assertThat(read(versionOne())).containsExactly(image, Inventory.builder("empty").build());
+    assertThat(read(versionOne()))
+        .containsExactly(image, Inventory.builder("empty").knowsPackages(false).build());
   }
 
   @Test
-  void anOrdinaryLocationIsSpelledAsEarlierReleasesReadIt() throws IOException {
-    String json = "[{\"name\":\"a!\",\"dataFiles\":[\"a!!/b.jar!/c\"]}]";
-    Location file = Location.of("a!").member("b.jar").member("c");
-    assertThat(write(Inventory.builder("a!").addDataFiles(file).build())).isEqualTo(holding(json));
+  void theFirstVersionMarksASeparatorInAPartWithANul() throws IOException {
+    String json = "[{\"name\":\"a!\",\"dataFiles\":[\"a!!/b.jar!/c!\\u0000/d\"]}]";
+    assertThat(read(holding(json)).get(0).dataFiles())
+        .containsExactly(Location.of("a!").member("b.jar").member("c!/d"));
   }
 
   @Test
@@ -150,8 +152,8 @@ class InventoryFileTest {
 
   @Test
   void whatALaterReleaseAddsIsRefusedAndNotPassedOver() {
-    assertThatThrownBy(() -> read("kernelfit inventory 2 anything\n".getBytes(UTF_8)))
-        .hasMessageContainingAll("newer kernelfit", "its format is 2");
+    assertThatThrownBy(() -> read("kernelfit inventory 3 anything\n".getBytes(UTF_8)))
+        .hasMessageContainingAll("newer kernelfit", "its format is 3");
     assertThatThrownBy(() -> read(holding("[{\"name\":\"a\",\"firmware\":[]}]")))
         .hasMessageContainingAll("newer kernelfit", "'firmware'");
     assertThatThrownBy(() -> read(holding("[{\"binaries\":[{\"os\":\"plan9\"}]}]")))

@@ -1,0 +1,144 @@
+package dev.kernelfit.parsers.metadata;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.ListMultimap;
+import com.google.gson.JsonParseException;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import dev.kernelfit.core.Location;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javax.xml.stream.XMLStreamException;
+
+/**
+ * The files of which a scan keeps an {@link Excerpt}. Each is read alone, on any thread. What they
+ * mean together is decided once an image's layers are merged.
+ */
+public enum Metadata {
+  PIP("[^/]+\\.dist-info/METADATA", Formats::stanzas, "Name", "Version", "Requires-Dist"),
+  PIP_FILES("[^/]+\\.dist-info/RECORD", Formats::firstColumn),
+  PIP_TAGS("[^/]+\\.dist-info/WHEEL", Formats::stanzas, "Tag"),
+  PIP_REQUESTED("[^/]+\\.dist-info/REQUESTED", Formats::lines),
+  PIP_INSTALLER("[^/]+\\.dist-info/INSTALLER", Formats::lines),
+  CONDA(
+      "conda-meta/[^/]+\\.json|info/index\\.json",
+      Formats::json,
+      "name",
+      "version",
+      "build",
+      "subdir",
+      "depends",
+      "constrains",
+      "files"),
+  CONDA_HISTORY("conda-meta/history", Formats::condaSpecs),
+  DPKG(
+      "lib/dpkg/status|^control",
+      Formats::stanzas,
+      "Package",
+      "Version",
+      "Status",
+      "Architecture",
+      "Pre-Depends",
+      "Depends",
+      "Recommends",
+      "Suggests",
+      "Provides"),
+  DPKG_FILES("lib/dpkg/info/[^/]+\\.list", Formats::paths),
+  APT("lib/apt/extended_states", Formats::stanzas, "Package", "Auto-Installed"),
+  MAVEN(
+      "META-INF/maven/[^/]+/[^/]+/pom\\.properties",
+      Formats::properties,
+      "groupId",
+      "artifactId",
+      "version"),
+  MAVEN_POM("META-INF/maven/[^/]+/[^/]+/pom\\.xml", Formats::pomDependencies),
+  NPM(
+      "(node_modules/(@[^/]+/)?[^/]+/|package/|^)package\\.json",
+      Formats::json,
+      "name",
+      "version",
+      "private",
+      "os",
+      "cpu",
+      "dependencies",
+      "optionalDependencies",
+      "peerDependencies"),
+  /** What {@code ld.so.conf} may include, or have a link to. */
+  LOADER_CONFIG("[^/]*conf|[^/]*ld\\.so\\.conf.*", Formats::loaderLines),
+  /** A header and no file, so no path is its. */
+  RPM("(?!)", Formats::lines);
+
+  /** The largest file that is read. */
+  public static final int LARGEST = 32 << 20;
+
+  // Every file of a scan is asked about, and these rule out nearly all.
+  private static final List<String> ENDS =
+      List.of(
+          "METADATA",
+          "RECORD",
+          "WHEEL",
+          "REQUESTED",
+          "INSTALLER",
+          ".json",
+          "history",
+          "status",
+          "control",
+          ".list",
+          "_states",
+          "pom.properties",
+          "pom.xml",
+          "conf");
+
+  @FunctionalInterface
+  private interface Format {
+    List<ListMultimap<String, String>> read(BufferedReader text, Set<String> fields)
+        throws IOException, XMLStreamException;
+  }
+
+  private final Pattern path;
+
+  @SuppressWarnings("ImmutableEnumChecker") // a static method
+  private final Format format;
+
+  private final ImmutableSet<String> fields;
+
+  Metadata(String path, Format format, String... fields) {
+    this.path = Pattern.compile("(?:.*/)?(?:" + path + ")");
+    this.format = format;
+    this.fields = ImmutableSet.copyOf(fields);
+  }
+
+  /** Returns what a file is that has this path in its folder, archive or layer. */
+  public static Optional<Metadata> of(String path) {
+    for (String end : ENDS) {
+      if (path.endsWith(end) || path.contains("ld.so.conf")) {
+        return Stream.of(values()).filter(it -> it.path.matcher(path).matches()).findFirst();
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Returns nothing of a file that is damaged. */
+  public List<Excerpt> read(Location file, InputStream content) {
+    try {
+      return format.read(new BufferedReader(new InputStreamReader(content, UTF_8)), fields).stream()
+          .map(it -> Excerpt.of(file, this, it))
+          .toList();
+    } catch (IOException
+        | XMLStreamException
+        | JsonParseException
+        | CsvParseException
+        | IllegalStateException
+        | IllegalArgumentException damaged) {
+      return List.of();
+    }
+  }
+}
