@@ -11,6 +11,7 @@ import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -100,7 +101,9 @@ final class RandomValues {
       if ((field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0) {
         var getter = type.getDeclaredMethod(field.getName());
         Class<?> taken =
-            getter.getReturnType() == List.class ? Iterable.class : getter.getReturnType();
+            Collection.class.isAssignableFrom(getter.getReturnType())
+                ? Iterable.class
+                : getter.getReturnType();
         var setter = builder.getClass().getMethod(field.getName(), taken);
         setter.setAccessible(true);
         setter.invoke(builder, of(getter.getGenericReturnType()));
