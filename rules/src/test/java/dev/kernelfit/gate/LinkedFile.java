@@ -72,6 +72,22 @@ final class LinkedFile {
     return this;
   }
 
+  /** Takes "" for the library if the functions have no symbol version. */
+  LinkedFile importing(String library, String... functions) {
+    linkage.putImports(library, List.of(functions));
+    return this;
+  }
+
+  LinkedFile exporting(String... functions) {
+    linkage.addExports(functions);
+    return this;
+  }
+
+  LinkedFile lazily() {
+    linkage.isLazy(true);
+    return this;
+  }
+
   LinkedFile on(HostCpu cpu) {
     file.cpu(cpu);
     return this;

@@ -235,6 +235,16 @@ public final class CudaDriver {
             && branch() > last.get().branch());
   }
 
+  /** Returns the end of a sentence that says why this driver is too old. */
+  Detail asKnown() {
+    if (isGiven) {
+      return Reason.AND_THIS_DRIVER.of(this);
+    }
+    return firstBranchSharingCode().isPresent()
+        ? Reason.AND_ASSUMED_DRIVER.of(this)
+        : Reason.AND_LAST_DRIVER.of(gpu, this);
+  }
+
   /** Returns, for the middle of a sentence, "driver 535.104.05 (CUDA 12.2)" or what is known. */
   @Override
   public String toString() {

@@ -185,21 +185,12 @@ final class CudaImageChecks {
         : Optional.of(Problem.of(Cause.UNDOCUMENTED, Reason.PTX_32_BIT_DOUBTED.of(driver)));
   }
 
-  private Detail thisDriver() {
-    if (driver.isGiven()) {
-      return Reason.AND_THIS_DRIVER.of(driver);
-    }
-    return driver.firstBranchSharingCode().isPresent()
-        ? Reason.AND_ASSUMED_DRIVER.of(driver)
-        : Reason.AND_LAST_DRIVER.of(gpu, driver);
-  }
-
   /** The need's last value is what is known of the driver. */
   private Optional<Problem> refusal(
       Answer answer, Cause cause, LoadError error, Reason need, Object... values) {
     if (answer == Answer.NO) {
       return Optional.of(
-          Problem.of(cause, error, need.of(ObjectArrays.concat(values, thisDriver()))));
+          Problem.of(cause, error, need.of(ObjectArrays.concat(values, driver.asKnown()))));
     }
     boolean isDisputed =
         driver.version().filter(it -> it.isKnown() && !it.isBranch()).isPresent() && !gpu.isTegra();

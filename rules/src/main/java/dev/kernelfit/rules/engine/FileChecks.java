@@ -6,8 +6,10 @@ import dev.kernelfit.core.Device;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.facts.GpuLibrary;
 import dev.kernelfit.core.facts.KnownFiles;
+import dev.kernelfit.core.facts.Toolkits;
 import dev.kernelfit.rules.code.Platform;
 import dev.kernelfit.rules.code.Possibilities;
+import dev.kernelfit.rules.cuda.DriverImports;
 import dev.kernelfit.rules.fixes.FixSearch;
 import dev.kernelfit.rules.judgement.Assumption;
 import dev.kernelfit.rules.judgement.Check;
@@ -18,6 +20,7 @@ import dev.kernelfit.rules.judgement.Reason;
 import dev.kernelfit.rules.libraries.Application;
 import dev.kernelfit.rules.libraries.Dependency;
 import dev.kernelfit.rules.libraries.Dependency.State;
+import dev.kernelfit.rules.libraries.Imports;
 import dev.kernelfit.rules.wording.Advice;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,10 +62,40 @@ final class FileChecks {
     } else {
       checks.add(withoutKernels(floor.get()));
     }
+    driverFunctions().ifPresent(it -> addFloor(checks, it));
     RULES.forEach(rule -> rule.apply(this).ifPresent(checks::add));
     checks.set(
         0, checks.get(0).with(checks.get(0).judgement().assuming(unreadLibraries(checks.get(0)))));
     return checks;
+  }
+
+  private Optional<Check> driverFunctions() {
+    return needs.stream()
+        .filter(Dependency::isCudaDriver)
+        .findFirst()
+        .flatMap(
+            driver ->
+                DriverImports.judge(
+                    file,
+                    Imports.fromDriver(file, application.dependencies(file)),
+                    Imports.whenCalled(file, driver.name()),
+                    device));
+  }
+
+  /** A driver that will do is no yes for a file whose kernels come from elsewhere. */
+  private static void addFloor(List<Check> checks, Check floor) {
+    Check code = checks.get(0);
+    if (floor.outcome().loads() && code.is(Cause.NO_GPU_CODE)) {
+      checks.set(
+          0,
+          code.with(
+              code.judgement()
+                  .withMinimumDriver(
+                      Toolkits.newer(
+                          code.judgement().minimumDriver(), floor.judgement().minimumDriver()))));
+    } else {
+      checks.add(floor);
+    }
   }
 
   private Check code() {
@@ -90,8 +123,14 @@ final class FileChecks {
   private boolean onlyPassesCallsOn() {
     List<Dependency> all = application.dependencies(file);
     return isLibrary(file)
-        && all.stream().anyMatch(it -> it.ofVendor().isPresent() || it.isCudaDriver())
+        && all.stream()
+            .anyMatch(it -> it.ofVendor().isPresent() || (it.isCudaDriver() && !loadsKernels()))
         && all.stream().noneMatch(Dependency::mayHoldUsersKernels);
+  }
+
+  private boolean loadsKernels() {
+    return Imports.fromDriver(file, needs).stream()
+        .anyMatch(it -> it.startsWith("cuModuleLoad") || it.startsWith("cuLibraryLoad"));
   }
 
   static boolean isLibrary(GpuBinary file) {

@@ -33,6 +33,11 @@ public record Judgement(
         outcome, problem, List.copyOf(choices), List.of(), Optional.empty(), List.of());
   }
 
+  /** Returns a yes that rests on no GPU code. */
+  public static Judgement loading() {
+    return of(Outcome.NATIVE, Optional.empty(), List.of());
+  }
+
   /** Returns FAILS for a refusal of the whole binary, and UNKNOWN for a doubt about it. */
   public static Judgement stoppedBy(Problem problem) {
     return of(problem.isDoubt() ? Outcome.UNKNOWN : Outcome.FAILS, Optional.of(problem), List.of());

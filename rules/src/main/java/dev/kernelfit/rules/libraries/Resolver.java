@@ -20,15 +20,14 @@ import dev.kernelfit.rules.libraries.Dependency.State;
 import dev.kernelfit.rules.loader.Loader;
 import dev.kernelfit.rules.loader.Loading;
 import dev.kernelfit.rules.loader.Lookup;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -111,7 +110,8 @@ final class Resolver {
     loaded.forEach(user -> found.put(user, new ArrayList<>()));
     for (Lookup lookup : loading.lookups()) {
       if (lookup.user().linkage().orElseThrow().libraries().contains(lookup.name())) {
-        requireNonNull(found.get(lookup.user())).add(inOrder(lookup, declared.link(lookup.name())));
+        requireNonNull(found.get(lookup.user()))
+            .add(inOrder(loading, lookup, declared.link(lookup.name())));
       }
     }
     opened.forEach((user, parts) -> requireNonNull(found.get(user)).addAll(parts));
@@ -143,7 +143,7 @@ final class Resolver {
       candidate.ifPresent(plugin -> loading.open(user, pathOf(plugin)));
       return candidate.map(plugin -> found(need, plugin));
     }
-    return Optional.of(inOrder(lookup, need));
+    return Optional.of(inOrder(loading, lookup, need));
   }
 
   private static String pathOf(GpuBinary file) {
@@ -151,16 +151,21 @@ final class Resolver {
     return (parts.size() > 1 ? "/" : "") + parts.get(parts.size() - 1).replace('\\', '/');
   }
 
-  private Dependency inOrder(Lookup lookup, Declared need) {
+  private Dependency inOrder(Loading loading, Lookup lookup, Declared need) {
     GpuBinary user = lookup.user();
     if (isFromDriver(need)) {
       return unfound(need, State.DRIVER, Optional.empty());
     }
     if (lookup.library().isPresent()) {
       GpuBinary library = lookup.library().get();
-      return lookup.lackingVersions().isEmpty()
-          ? found(need, library)
-          : unfound(need, State.MISSING, lacking(Reason.TAKES_OTHER_VERSION, user, need, library));
+      return flaw(user, need, library, loading::loaded)
+          .map(
+              it ->
+                  unfound(
+                      need,
+                      State.MISSING,
+                      Optional.of(Reason.LOADER_TAKES_FLAWED.of(library.location(), it))))
+          .orElseGet(() -> found(need, library));
     }
     if (lookup.unread().isPresent()) {
       return unread(need, lookup.unread().get());
@@ -197,7 +202,7 @@ final class Resolver {
     }
     List<GpuBinary> candidates = candidates(user, need.name());
     for (GpuBinary library : candidates) {
-      if (Lookup.lackingVersions(user, need.name(), library).isEmpty()) {
+      if (flaw(user, need, library, () -> withAllItLinksTo(user)).isEmpty()) {
         return Optional.of(found(need, library));
       }
     }
@@ -209,8 +214,17 @@ final class Resolver {
       return Optional.of(unfound(need, State.SYSTEM, Optional.empty()));
     }
     if (!candidates.isEmpty()) {
+      GpuBinary library = candidates.get(0);
+      Detail flaw = flaw(user, need, library, () -> withAllItLinksTo(user)).orElseThrow();
+      // The machine's own copy does not help a file whose search paths lead to this one.
       return Optional.of(
-          absent(need, lacking(Reason.ONLY_OTHER_VERSION, user, need, candidates.get(0))));
+          loader.start(user).lookups().stream()
+                  .anyMatch(it -> it.library().equals(Optional.of(library)))
+              ? unfound(
+                  need,
+                  State.MISSING,
+                  Optional.of(Reason.LOADER_TAKES_FLAWED.of(library.location(), flaw)))
+              : absent(need, Optional.of(Reason.ONLY_FLAWED.of(library.location(), flaw))));
     }
     return unread.stream()
         .filter(it -> mayBe(it, need.name()))
@@ -301,26 +315,44 @@ final class Resolver {
     return Optional.empty();
   }
 
-  private static Optional<Detail> lacking(
-      Reason reason, GpuBinary user, Declared need, GpuBinary library) {
-    return Optional.of(
-        reason.of(library.location(), Lookup.lackingVersions(user, need.name(), library)));
+  /** Returns why a library of the right name does not do for this user. */
+  private static Optional<Detail> flaw(
+      GpuBinary user, Declared need, GpuBinary library, Supplier<List<GpuBinary>> loaded) {
+    List<String> versions = Lookup.lackingVersions(user, need.name(), library);
+    if (!versions.isEmpty()) {
+      return Optional.of(Reason.LACKS_VERSION.of(versions));
+    } else if (need.known().flatMap(GpuLibrary::vendor).isEmpty()) {
+      return Optional.empty();
+    } else if (KnownFiles.isStub(library.name())) {
+      return Optional.of(Reason.IS_A_STUB.of());
+    }
+    return Optional.of(Imports.lacking(user, need.name(), library, loaded))
+        .filter(functions -> !functions.isEmpty())
+        .map(
+            it ->
+                Reason.LACKS_FUNCTION.of(
+                    Words.firstOf(it, Imports.MOST_NAMED), Imports.whenCalled(user, need.name())));
   }
 
   private boolean leadsToGpu(GpuBinary library) {
+    return withAllItLinksTo(library).stream()
+        .anyMatch(
+            file ->
+                file.mayHaveGpuCode()
+                    || declared.of(file).stream().anyMatch(it -> it.known().isPresent()));
+  }
+
+  private List<GpuBinary> withAllItLinksTo(GpuBinary first) {
     Set<GpuBinary> seen = Sets.newIdentityHashSet();
-    for (Deque<GpuBinary> open = new ArrayDeque<>(List.of(library)); !open.isEmpty(); ) {
-      GpuBinary file = open.remove();
-      List<Declared> needs = declared.of(file);
-      if (file.mayHaveGpuCode() || needs.stream().anyMatch(it -> it.known().isPresent())) {
-        return true;
-      }
-      needs.stream()
+    List<GpuBinary> files = new ArrayList<>(List.of(first));
+    for (int i = 0; i < files.size(); i++) {
+      GpuBinary file = files.get(i);
+      declared.of(file).stream()
           .flatMap(need -> candidates(file, need.name()).stream().limit(1))
           .filter(seen::add)
-          .forEach(open::add);
+          .forEach(files::add);
     }
-    return false;
+    return files;
   }
 
   private static boolean isFromDriver(Declared need) {
