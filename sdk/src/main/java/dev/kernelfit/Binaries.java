@@ -5,6 +5,7 @@ import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.Inventory;
 import dev.kernelfit.core.Location;
 import dev.kernelfit.core.Unread;
+import dev.kernelfit.core.facts.GpuLibrary;
 import dev.kernelfit.parsers.files.IoErrors;
 import dev.kernelfit.parsers.inventory.Scanner;
 import dev.kernelfit.parsers.inventory.Source;
@@ -41,7 +42,8 @@ public final class Binaries {
    * Reads one binary. Of an archive or a folder, it returns the only member that has GPU code.
    *
    * @param file the file, archive or folder
-   * @return the binary, which has no containers if there is no GPU code
+   * @return the binary, which has no containers if there is no GPU code, and a {@linkplain
+   *     GpuBinary#doubt doubt} if an archive only links to GPU libraries
    * @throws InvalidInputException if the file is empty, damaged, of another kind or a container
    *     image, or has a member that is damaged or cannot be opened, or several with GPU code
    * @throws IOException if it is missing or cannot be read
@@ -77,7 +79,16 @@ public final class Binaries {
     return candidates.stream()
         .findFirst()
         .or(() -> scan.binaries().stream().filter(it -> it.name().equals(name)).findFirst())
-        .orElseGet(() -> GpuBinary.builder(Location.of(name)).build());
+        .orElseGet(() -> GpuBinary.builder(Location.of(name)).doubt(bindings(scan)).build());
+  }
+
+  private static Optional<String> bindings(BinaryScan scan) {
+    return scan.binaries().stream()
+        .flatMap(it -> it.linkage().stream())
+        .flatMap(it -> it.libraries().stream())
+        .filter(it -> GpuLibrary.named(it).flatMap(GpuLibrary::vendor).isPresent())
+        .findFirst()
+        .map(it -> "It has no kernels of its own, but uses " + it + CHECK_ALL + ".");
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.kernelfit;
 
 import dev.kernelfit.core.Inventory;
 import dev.kernelfit.core.Location;
+import dev.kernelfit.core.paths.SealedPaths;
 import java.io.IOException;
 import java.nio.file.Path;
 
@@ -17,7 +18,9 @@ final class RealPaths {
       String real = isLoadedInPlace ? input.toRealPath().toString() : inventory.name();
       return real.equals(inventory.name())
           ? inventory
-          : inventory.toBuilder().putLinkTargets(Location.of(inventory.name()), real).build();
+          : inventory.toBuilder()
+              .putLinkTargets(Location.of(inventory.name()), SealedPaths.of(real))
+              .build();
     } catch (IOException removedSince) {
       return inventory;
     }

@@ -24,6 +24,15 @@ public abstract class ContainerImage {
   /** Returns its root folder: its {@code /usr/bin/app} is {@code root.member("usr/bin/app")}. */
   public abstract Location root();
 
+  /**
+   * Returns what it shares with its builds for other platforms, of which a machine runs one. Other
+   * images beside it have another. The text means nothing more.
+   */
+  @Value.Default
+  public String index() {
+    return "";
+  }
+
   /** Returns the operating system that it is for, if kernelfit knows that one. */
   public abstract Optional<HostOs> os();
 

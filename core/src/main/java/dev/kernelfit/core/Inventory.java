@@ -47,7 +47,8 @@ public abstract class Inventory {
   /**
    * Returns its links to files and folders. Each leads to a path that is either relative to the
    * link's folder or absolute. A program, library or folder that was scanned under another name
-   * than its real path has an entry too, which leads there.
+   * than its real path has an entry too, which leads there, with a digest in place of the name of
+   * each folder on the way.
    */
   public abstract Map<Location, String> linkTargets();
 

@@ -83,6 +83,18 @@ public final class KnownFiles {
     return match("gpu-package", name).isPresent() || GpuLibrary.productIn(name).isPresent();
   }
 
+  /** Returns whether a folder on this path is named as tests' folders are. */
+  public static boolean isAmongTests(String path) {
+    return match("tests", path).isPresent();
+  }
+
+  /**
+   * Returns whether this is test data of a language, which is often installed without a package.
+   */
+  public static boolean isOfLanguagesTests(String path) {
+    return match("language-tests", path).isPresent();
+  }
+
   /** Returns whether this is a package manager's list of packages. */
   public static boolean isIndex(String path) {
     return match("index", path).isPresent();

@@ -2,10 +2,12 @@ package dev.kernelfit.rules.loader;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
+import com.google.common.collect.Maps;
 import dev.kernelfit.core.ContainerImage;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.Unread;
 import dev.kernelfit.core.paths.LinkedTree;
+import dev.kernelfit.core.paths.SealedPaths;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -35,6 +37,9 @@ final class Node {
 
   private Map<String, Node> children = Map.of();
   private @Nullable Map<String, Node> childrenInAnyCase;
+
+  // Once one child is known only by its seal, all are kept by theirs.
+  private boolean isSealed;
 
   // Set on a working folder whose place no scan told, and on each folder above it.
   private @Nullable String relativePath;
@@ -79,7 +84,15 @@ final class Node {
     if (children.isEmpty()) {
       children = new LinkedHashMap<>();
     }
-    return children.computeIfAbsent(step, it -> new Node(it, this));
+    if (!isSealed && SealedPaths.isSealed(step)) {
+      isSealed = true;
+      children = new LinkedHashMap<>(Maps.uniqueIndex(children.values(), it -> key(it.name)));
+    }
+    return children.computeIfAbsent(key(step), it -> new Node(step, this));
+  }
+
+  private String key(String step) {
+    return isSealed ? SealedPaths.step(step) : step;
   }
 
   Collection<Node> children() {
@@ -87,13 +100,13 @@ final class Node {
   }
 
   @Nullable Node child(String step, boolean inAnyCase) {
-    Node exact = children.get(step);
+    Node exact = children.get(key(step));
     if (exact != null || !inAnyCase) {
       return exact;
     }
     if (childrenInAnyCase == null) {
       childrenInAnyCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-      childrenInAnyCase.putAll(children);
+      childrenInAnyCase.putAll(Maps.uniqueIndex(children.values(), it -> it.name));
     }
     return childrenInAnyCase.get(step);
   }

@@ -46,9 +46,9 @@ public final class Platforms {
   }
 
   /** The images of one index are members of it. */
-  private static List<String> indexOf(ContainerImage image) {
+  private static List<Object> indexOf(ContainerImage image) {
     List<String> parts = image.root().parts();
-    return parts.subList(0, Math.max(1, parts.size() - 1));
+    return List.of(parts.subList(0, Math.max(1, parts.size() - 1)), image.index());
   }
 
   private static List<ContainerImage> preferring(

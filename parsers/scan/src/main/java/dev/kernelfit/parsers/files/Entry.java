@@ -44,7 +44,7 @@ public sealed interface Entry {
   record Other(String path) implements Entry {}
 
   /** A link to a folder of this machine that is no part of the tree. */
-  record Exit(String path, Path folder) implements Entry {}
+  record Exit(String path, String target, Path folder) implements Entry {}
 
   /** Something that the tree cannot give, such as a link that leads nowhere. */
   record Missing(String path, IOException cause) implements Entry {}

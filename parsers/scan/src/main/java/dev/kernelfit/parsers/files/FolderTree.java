@@ -126,7 +126,7 @@ public final class FolderTree implements FileTree {
             ? file(name, link, Files.size(real))
             : new Entry.Link(name, requireNonNull(link.getParent()).relativize(first).toString());
       } else if (first == null && Files.isDirectory(real)) {
-        return new Entry.Exit(name, real);
+        return new Entry.Exit(name, target, real);
       }
     }
     return new Entry.Link(name, target);

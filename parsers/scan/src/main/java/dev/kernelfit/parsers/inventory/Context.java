@@ -37,7 +37,7 @@ record Context(
 
   /** Returns true if the store had the result of this part, which then needs no reading. */
   boolean reuse(Place part, ScanResult out) {
-    if (store == null || part.isInTests() || part.digest().isEmpty()) {
+    if (store == null || part.digest().isEmpty()) {
       return false;
     }
     Optional<PartResult> saved = store.find(key(part, part.digest().get()));
@@ -45,10 +45,10 @@ record Context(
     return saved.isPresent();
   }
 
-  /** A layer is kept by the digest that it really has. Damage among tests is judged otherwise. */
+  /** A layer is kept by the digest that it really has. */
   void keep(Place part, ScanResult read) {
     Optional<String> digest = read.layer == null ? part.digest() : Optional.of(read.layer.digest());
-    if (store != null && !part.isInTests() && read.isArchive && digest.isPresent()) {
+    if (store != null && read.isArchive && digest.isPresent()) {
       PartResult result = PartResult.of(read);
       if (result.isComplete()) {
         store.keep(key(part, digest.get()), result);

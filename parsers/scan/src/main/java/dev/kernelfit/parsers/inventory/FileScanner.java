@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.Location;
+import dev.kernelfit.core.Unread;
 import dev.kernelfit.parsers.binary.BinaryReader;
 import dev.kernelfit.parsers.binary.Format;
 import dev.kernelfit.parsers.binary.io.Bytes;
@@ -33,6 +34,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
@@ -48,6 +50,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class FileScanner {
   private static final int MOST_LEVELS = 16;
+  private static final int SHA1_DIGITS = 40;
 
   /** A file as it is now unwrapped, with its first bytes: as they are, and one to a character. */
   @SuppressWarnings("ArrayRecordComponent") // never compared
@@ -72,6 +75,7 @@ final class FileScanner {
         new FileFormat(it -> CpioTree.matches(it.head()), it -> readTree(it, CpioTree::new)),
         new FileFormat(it -> Rpm.matches(it.head()), it -> readRpm(it.content())),
         new FileFormat(it -> Signature.ZIP.matches(it.head()), it -> readZip(it.content())),
+        new FileFormat(it -> Signature.CUPY_CACHE.matches(it.head()), this::readCached),
         new FileFormat(it -> true, it -> readOther(it.content(), it.first(), it.head())));
   }
 
@@ -146,6 +150,23 @@ final class FileScanner {
   private void readTree(Sniffed file, Function<Content, FileTree> opener) throws IOException {
     progress.start(storedSize);
     scan(opener.apply(followed(file.content())));
+  }
+
+  private void readCached(Sniffed file) throws IOException {
+    if (Format.of(Bytes.of(Arrays.copyOfRange(file.first(), SHA1_DIGITS, file.first().length)))
+        != Format.FOREIGN) {
+      InputStream code = followed(file.content()).stream();
+      code.skipNBytes(SHA1_DIGITS);
+      unwrap(new StreamedFile(code, Content.UNKNOWN_SIZE), fileName);
+    } else if (Ending.of(fileName) == Ending.BINARY) {
+      out.unread.add(
+          Unread.of(
+              out.location,
+              Unread.Kind.NOT_EXAMINED,
+              "is a file of CuPy's cache, with code in a form that kernelfit cannot read"));
+    } else {
+      readOther(file.content(), file.first(), file.head());
+    }
   }
 
   private void readRpm(Content content) throws IOException {
@@ -296,13 +317,8 @@ final class FileScanner {
       ZipLayout.checkIsOneArchive(file);
       scanZip(file);
     } catch (UnreadableException e) {
-      // Spreadsheets and NumPy's arrays are zip files too, and tests cut theirs under any name.
-      Ending ending = Ending.of(fileName);
-      boolean isData =
-          (!place.isInput() && ending == Ending.DATA)
-              || (place.isInTests()
-                  && ending == Ending.UNKNOWN
-                  && file.size() <= ForeignFiles.LARGEST_TEST_DATA);
+      // Spreadsheets and NumPy's arrays are zip files too.
+      boolean isData = !place.isInput() && Ending.of(fileName) == Ending.DATA;
       throw isData ? new UnreadableException(HARMLESS, IoErrors.cause(e)) : e;
     }
   }

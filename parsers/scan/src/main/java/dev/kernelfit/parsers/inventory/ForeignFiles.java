@@ -20,10 +20,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Decides what it means that a file is neither a binary nor an archive that can be opened. */
 final class ForeignFiles {
-  static final int LARGEST_TEST_DATA = 64 << 10;
+  private static final int LARGEST_TEST_DATA = 64 << 10;
   private static final String EMPTY = "is empty";
   private static final int TEXT_SAMPLE = 512;
 
@@ -97,24 +98,14 @@ final class ForeignFiles {
     return Optional.of(Unread.of(name, isPromised || !isDamage ? BAD_INPUT : HARMLESS, reason));
   }
 
-  /**
-   * Test suites, such as Python's and Go's, ship archives that are odd or damaged on purpose. A
-   * small one that showed no binary is no reason to withhold an answer about an environment.
-   */
-  static void excuseTestData(ScanResult file, long size) {
-    Ending ending = Ending.of(Ending.uncompressed(file.location.fileName()));
-    if (size <= LARGEST_TEST_DATA
+  /** Returns true for a small archive that could not be read, and showed no binary. */
+  static boolean mayBeTestData(ScanResult file, long size) {
+    return size <= LARGEST_TEST_DATA
         && file.binaries.isEmpty()
-        && (ending == Ending.ZIP
-            || ending == Ending.ARCHIVE
-            || Ending.of(file.location.fileName()) == Ending.COMPRESSED)
-        && ending != Ending.BINARY) {
-      file.unread.replaceAll(
-          it ->
-              Ending.of(it.name()) == Ending.BINARY
-                  ? it
-                  : Unread.of(it.location(), HARMLESS, it.reason()));
-    }
+        && file.unread.stream().anyMatch(it -> it.kind() != HARMLESS)
+        && Stream.concat(Stream.of(file.location), file.unread.stream().map(Unread::location))
+            .map(it -> Ending.of(Ending.uncompressed(it.fileName())))
+            .noneMatch(it -> it == Ending.BINARY || it == Ending.AMBIGUOUS);
   }
 
   /** Returns true for what a mount of the host's driver left behind at this path of an image. */

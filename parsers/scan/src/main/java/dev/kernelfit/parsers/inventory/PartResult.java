@@ -4,6 +4,8 @@ import static dev.kernelfit.core.Unread.Kind.HARMLESS;
 
 import dev.kernelfit.core.Inventory;
 import dev.kernelfit.core.Location;
+import dev.kernelfit.core.Unread;
+import dev.kernelfit.core.facts.KnownFiles;
 import dev.kernelfit.parsers.metadata.Excerpt;
 import java.util.List;
 import java.util.Optional;
@@ -48,6 +50,12 @@ public record PartResult(Inventory inventory, List<Excerpt> excerpts, Optional<L
         .map(it -> it.listing().items().values().stream().map(Listing.Item::inventory))
         .orElseGet(() -> Stream.of(inventory))
         .flatMap(it -> it.unread().stream())
-        .allMatch(it -> it.kind() == HARMLESS);
+        .allMatch(it -> it.kind() == HARMLESS || isDamagedAmongTests(it));
+  }
+
+  private boolean isDamagedAmongTests(Unread file) {
+    return file.kind() == Unread.Kind.BAD_INPUT
+        && KnownFiles.isAmongTests(file.name())
+        && excerpts.stream().anyMatch(it -> it.marks(file.location()));
   }
 }

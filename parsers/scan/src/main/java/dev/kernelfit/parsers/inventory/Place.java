@@ -13,7 +13,6 @@ import java.util.Optional;
  * @param depth how many folders, archives and compressions are around it, so 0 for the input
  * @param expansion what the outermost file around it may still unpack to
  * @param isInTar whether a tar archive lists it
- * @param isInTests whether a folder on the way from the input is named as tests' folders are
  * @param metadata what to keep an excerpt of it as
  */
 record Place(
@@ -22,7 +21,6 @@ record Place(
     int depth,
     Expansion expansion,
     boolean isInTar,
-    boolean isInTests,
     Optional<Metadata> metadata) {
   boolean isInput() {
     return depth == 0;

@@ -84,7 +84,7 @@ public record Scanner(
           };
       new FileScanner(
               context,
-              new Place(file.path(), file.digest(), 0, limit, false, false, Optional.empty()),
+              new Place(file.path(), file.digest(), 0, limit, false, Optional.empty()),
               out)
           .run(file.size() < 0 ? growing : file.opener());
     }

@@ -15,6 +15,8 @@ enum Signature {
   COMPRESSED,
   /** A program that unpacks its real content when it runs. */
   PACKED_PROGRAM,
+  /** Code behind its digest, as CuPy caches it. */
+  CUPY_CACHE,
   /** What stands in the place of a file that never arrived. */
   PLACEHOLDER,
   /** Something that is rightly named like a binary, and is none that holds GPU code. */

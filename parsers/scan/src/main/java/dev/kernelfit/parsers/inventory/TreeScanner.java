@@ -18,11 +18,12 @@ import dev.kernelfit.parsers.files.StreamedFile;
 import dev.kernelfit.parsers.files.TarTree;
 import dev.kernelfit.parsers.files.UnreadableException;
 import dev.kernelfit.parsers.files.image.LoaderConfig;
+import dev.kernelfit.parsers.metadata.Excerpt;
 import dev.kernelfit.parsers.metadata.Metadata;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -32,8 +33,6 @@ import org.jspecify.annotations.Nullable;
 /** Lists one tree, and shares its files among the threads. */
 final class TreeScanner {
   private static final int MOST_FILES_BEHIND_A_LINK = 10_000;
-  private static final List<String> TEST_FOLDERS =
-      List.of("/test/", "/tests/", "/testdata/", "/test_data/", "/test-data/", "/fixtures/");
 
   // A member of a stream must be copied before another thread can take it. That pays between these.
   private static final long SMALLEST_TO_HAND_OVER = 256 << 10;
@@ -112,20 +111,10 @@ final class TreeScanner {
   }
 
   private Place place(Entry.File file) {
-    String path = "/" + file.path();
-    boolean isInTests = archive != null && archive.isInTests();
-    if (path.contains("/test") || path.contains("/fixtures/")) {
-      isInTests |= TEST_FOLDERS.stream().anyMatch(path::contains);
-    }
+
     Expansion expansion = archive == null ? new Expansion(file.size()) : archive.expansion();
     return new Place(
-        file.path(),
-        file.digest(),
-        depth,
-        expansion,
-        tree instanceof TarTree,
-        isInTests,
-        metadata(file));
+        file.path(), file.digest(), depth, expansion, tree instanceof TarTree, metadata(file));
   }
 
   private Optional<Metadata> metadata(Entry.File file) {
@@ -144,8 +133,8 @@ final class TreeScanner {
       throws InterruptedIOException {
     ScanResult result = new ScanResult(naming.apply(file.path()));
     context.isolate(result, () -> new FileScanner(context, place, result).run(opener));
-    if (place.isInTests()) {
-      ForeignFiles.excuseTestData(result, file.size());
+    if (ForeignFiles.mayBeTestData(result, file.size())) {
+      result.excerpts.add(new Excerpt(result.location, Metadata.ODD_ARCHIVE, Map.of()));
     }
     return result;
   }
@@ -207,7 +196,7 @@ final class TreeScanner {
       result.addFailure(result.location, missing.cause());
     } else if (entry instanceof Entry.Exit exit && mayHoldGpuCode(exit.folder())) {
       String reason =
-          "is a link to " + exit.folder() + ", a folder outside the input; check it separately";
+          "is a link to " + exit.target() + ", a folder outside the input; check it separately";
       result.unread.add(Unread.of(result.location, NOT_EXAMINED, reason));
     }
     return result;

@@ -5,6 +5,7 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
 import dev.kernelfit.core.Location;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -21,6 +22,12 @@ public record Excerpt(Location location, Metadata kind, Map<String, List<String>
 
   public Excerpt moved(UnaryOperator<Location> move) {
     return new Excerpt(move.apply(location), kind, fields);
+  }
+
+  /** Returns true if it marks an odd archive that is this file, or holds it. */
+  public boolean marks(Location file) {
+    return kind == Metadata.ODD_ARCHIVE
+        && Collections.indexOfSubList(file.parts(), location.parts()) == 0;
   }
 
   public List<String> all(String field) {

@@ -73,8 +73,10 @@ public enum Metadata {
       "peerDependencies"),
   /** What {@code ld.so.conf} may include, or have a link to. */
   LOADER_CONFIG("[^/]*conf|[^/]*ld\\.so\\.conf.*", Formats::loaderLines),
-  /** A header and no file, so no path is its. */
-  RPM("(?!)", Formats::lines);
+  /** The header of an RPM package. */
+  RPM,
+  /** Marks a small archive that could not be read, which a package's tests may have on purpose. */
+  ODD_ARCHIVE;
 
   /** The largest file that is read. */
   public static final int LARGEST = 32 << 20;
@@ -109,6 +111,11 @@ public enum Metadata {
   private final Format format;
 
   private final ImmutableSet<String> fields;
+
+  /** For what no path shows. */
+  Metadata() {
+    this("(?!)", Formats::lines);
+  }
 
   Metadata(String path, Format format, String... fields) {
     this.path = Pattern.compile("(?:.*/)?(?:" + path + ")");

@@ -2,6 +2,7 @@ package dev.kernelfit.parsers.metadata;
 
 import dev.kernelfit.core.Location;
 import dev.kernelfit.core.SoftwarePackage;
+import dev.kernelfit.core.facts.KnownFiles;
 import dev.kernelfit.core.paths.LinkedTree;
 import dev.kernelfit.core.paths.MemberPaths;
 import java.util.ArrayList;
@@ -18,9 +19,11 @@ import java.util.stream.Stream;
  * with a slash before each name.
  */
 final class Owners {
+  private record Claim(SoftwarePackage owner, String folder) {}
+
   private final Map<String, String> links = new HashMap<>();
   private final Set<String> names = new HashSet<>();
-  private final Map<String, SoftwarePackage> byPath = new HashMap<>();
+  private final Map<String, Claim> byPath = new HashMap<>();
   private final List<SoftwarePackage> packages = new ArrayList<>();
 
   /** Only these files will be asked about. */
@@ -45,9 +48,9 @@ final class Owners {
     packages.add(owner);
     for (String file : files) {
       if (file.isEmpty()) {
-        byPath.putIfAbsent(folder, owner);
+        byPath.putIfAbsent(folder, new Claim(owner, folder));
       } else if (names.contains(Location.of(file).fileName())) {
-        byPath.putIfAbsent(resolve(folder, file.replace('\\', '/')), owner);
+        byPath.putIfAbsent(resolve(folder, file.replace('\\', '/')), new Claim(owner, folder));
       }
     }
   }
@@ -66,6 +69,22 @@ final class Owners {
 
   /** Returns the package that has the file, or else the nearest folder or archive around it. */
   Optional<SoftwarePackage> of(Location file) {
+    return claim(file).map(Claim::owner);
+  }
+
+  /** Returns true if a file lies in a folder of tests within its own package. */
+  boolean isTestData(Location file) {
+    String path = path(file);
+    return KnownFiles.isOfLanguagesTests(path)
+        || claim(file)
+            .filter(
+                it ->
+                    path.startsWith(it.folder())
+                        && KnownFiles.isAmongTests(path.substring(it.folder().length())))
+            .isPresent();
+  }
+
+  private Optional<Claim> claim(Location file) {
     String path = path(file);
     while (!path.isEmpty() && !byPath.containsKey(path)) {
       path = above(path, 1);

@@ -60,7 +60,7 @@ public final class PackageRecords {
     this.owners = owners;
   }
 
-  /** Returns the inventory with its packages. */
+  /** Returns the inventory with its packages, whose test data is harmless. */
   public static Inventory addTo(Inventory inventory, List<Excerpt> excerpts) {
     List<Location> files =
         Stream.concat(
@@ -81,7 +81,22 @@ public final class PackageRecords {
     new Jars(owners, records.byPath).add(records.inFolders(Metadata.MAVEN, 5), files);
     Inventory.Builder result = inventory.toBuilder().packages(owners.packages());
     files.forEach(file -> owners.of(file).ifPresent(it -> result.putOwners(file, it)));
-    return result.build();
+    return result.unread(records.withTestDataExcused(inventory.unread())).build();
+  }
+
+  /** Test suites ship archives that are odd or damaged on purpose. */
+  private List<Unread> withTestDataExcused(List<Unread> unread) {
+    List<Excerpt> tests =
+        byKind.get(Metadata.ODD_ARCHIVE).stream()
+            .filter(it -> owners.isTestData(it.location()))
+            .toList();
+    return unread.stream()
+        .map(
+            it ->
+                tests.stream().anyMatch(test -> test.marks(it.location()))
+                    ? Unread.of(it.location(), Unread.Kind.HARMLESS, it.reason())
+                    : it)
+        .toList();
   }
 
   private Map<String, List<Excerpt>> inFolders(Metadata kind, int levels) {

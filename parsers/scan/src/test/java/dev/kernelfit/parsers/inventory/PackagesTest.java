@@ -9,9 +9,11 @@ import static dev.kernelfit.parsers.inventory.Fixtures.gzip;
 import static dev.kernelfit.parsers.inventory.Fixtures.zip;
 import static dev.kernelfit.parsers.inventory.Tars.shell;
 import static dev.kernelfit.parsers.inventory.Tars.tar;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kernelfit.core.Location;
+import dev.kernelfit.core.Unread;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -156,16 +158,33 @@ class PackagesTest {
   }
 
   @Test
-  void onlyASmallArchiveAmongTestsMayBeDamaged() throws IOException {
+  void onlyASmallArchiveAmongAPackagesOwnTestsMayBeDamaged() throws IOException {
     byte[] cut = Arrays.copyOf(tar("notes", "a".repeat(600)), 700);
-    assertThat(Scan.of(zip("python/test/cut.tar", cut)).kinds()).containsOnly(HARMLESS);
+    assertThat(Scan.of(zip("lib/python3.13/test/cut.tar", cut)).kinds()).containsOnly(HARMLESS);
     assertThat(Scan.of(zip("dist/cut.tar", cut)).kinds()).contains(BAD_INPUT);
+    assertThat(Scan.of(zip("test/cut.tar", cut)).kinds()).contains(BAD_INPUT);
+    byte[] installed =
+        tar(
+            "test/k-1.dist-info/METADATA",
+            "Name: k",
+            "test/k-1.dist-info/RECORD",
+            "k/tests/a.tar,,\nk/b.tar,,",
+            "test/k/tests/a.tar",
+            cut,
+            "test/k/b.tar",
+            cut,
+            "test/k/tests/c.tar",
+            cut);
+    assertThat(Scan.of(installed).unread)
+        .filteredOn(it -> it.kind() == BAD_INPUT)
+        .extracting(Unread::name)
+        .containsOnly("input!/test/k/b.tar", "input!/test/k/tests/c.tar");
     // Python 3.13 has sparse-zip64-c0-0x000000000.part.
     byte[] part = Arrays.copyOf(zip("notes", cut), 60);
-    assertThat(Scan.of(zip("python/test/zip64.part", part)).kinds()).containsOnly(HARMLESS);
+    assertThat(Scan.of(zip("lib/python3.13/test/zip64.part", part)).kinds()).containsOnly(HARMLESS);
     assertThat(Scan.of(zip("dist/zip64.part", part)).kinds()).contains(BAD_INPUT);
     byte[] cutLibrary = Arrays.copyOf(tar("libk.so", library), 9000);
-    assertThat(Scan.of(zip("python/test/cut.tar", cutLibrary)).kinds()).contains(BAD_INPUT);
+    assertThat(Scan.of(zip("lib/python3.13/test/cut.tar", cutLibrary)).kinds()).contains(BAD_INPUT);
   }
 
   @ParameterizedTest
@@ -180,5 +199,15 @@ class PackagesTest {
       assertThat(scan.unread).isEmpty();
       assertThat(scan.only().containers()).isEqualTo(Scan.of(library).only().containers());
     }
+  }
+
+  @Test
+  void aFileOfCuPysCacheIsReadBehindItsDigest() throws IOException {
+    byte[] digest = "0123456789abcdef0123456789abcdef01234567".getBytes(UTF_8);
+    assertThat(Scan.of(concat(digest, library)).only().targets())
+        .isNotEmpty()
+        .isEqualTo(Scan.of(library).only().targets());
+    assertThat(Scan.of(zip("k.cubin", concat(digest, new byte[] {1, 2, 3}))).kinds())
+        .containsExactly(Unread.Kind.NOT_EXAMINED);
   }
 }

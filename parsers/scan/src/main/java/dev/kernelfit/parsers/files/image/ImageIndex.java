@@ -14,6 +14,7 @@ import static dev.kernelfit.parsers.files.image.ImageDocuments.texts;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonParseException;
+import dev.kernelfit.core.ContainerImage;
 import dev.kernelfit.core.paths.MemberPaths;
 import dev.kernelfit.parsers.files.IoErrors;
 import dev.kernelfit.parsers.files.UnreadableException;
@@ -57,6 +58,10 @@ public final class ImageIndex {
   private final Map<String, UnreadableException> problems = new LinkedHashMap<>();
   private final Set<String> artifacts = new HashSet<>();
   private final Set<String> seen = new HashSet<>();
+
+  // Of the entry of the outermost list that is being read.
+  private String group = "";
+  private String archive = "";
 
   private ImageIndex(Parts parts) {
     this.parts = parts;
@@ -123,6 +128,7 @@ public final class ImageIndex {
       layers.add(new Manifest.Layer(path, digestInName(path), "", Optional.empty()));
     }
     String tag = texts(image, "RepoTags").stream().findFirst().orElse("");
+    group = tag.isEmpty() ? configPath : tag;
     add(tag, configPath, digestInName(configPath), layers);
   }
 
@@ -150,6 +156,9 @@ public final class ImageIndex {
       }
       Optional<JsonElement> manifest = load(child, text(descriptor, "digest"));
       if (manifest.isPresent()) {
+        if (depth == 0) {
+          group = tag(descriptor) + (at(manifest.get(), "manifests").isJsonArray() ? child : "");
+        }
         readManifest(child, manifest.get(), tag.isEmpty() ? tag(descriptor) : tag, depth + 1);
       }
     }
@@ -221,8 +230,11 @@ public final class ImageIndex {
       String diffId = diffIds.isEmpty() ? "" : diffIds.get(layers.size());
       layers.add(new Manifest.Layer(it.path(), it.digest(), diffId, it.obstacle()));
     }
-    manifests.add(
-        new Manifest(tag, ImageDocuments.platform(config), ImageDocuments.config(config), layers));
+    // Two archives may use one tag.
+    archive = manifests.isEmpty() ? configPath : archive;
+    ContainerImage image =
+        ImageDocuments.config(config).toBuilder().index(archive + " " + group).build();
+    manifests.add(new Manifest(tag, ImageDocuments.platform(config), image, layers));
   }
 
   private boolean isNew(String parent, String path) throws IOException {

@@ -151,6 +151,7 @@ final class Schema {
   private static final Codec<ContainerImage> CONTAINER_IMAGE =
       Fields.of(() -> ContainerImage.builder(Location.of("")), ContainerImage.Builder::build)
           .one("root", LOCATION, ContainerImage::root, ContainerImage.Builder::root)
+          .one("index", TEXT, ContainerImage::index, ContainerImage.Builder::index)
           .optional("os", OS, ContainerImage::os, ContainerImage.Builder::os)
           .optional("cpu", CPU, ContainerImage::cpu, ContainerImage.Builder::cpu)
           .map(
