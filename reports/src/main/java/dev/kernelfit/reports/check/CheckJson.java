@@ -7,6 +7,7 @@ import dev.kernelfit.core.Device;
 import dev.kernelfit.core.Fix;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.Machine;
+import dev.kernelfit.core.SoftwarePackage;
 import dev.kernelfit.core.Unread;
 import dev.kernelfit.core.wording.DeviceLabels;
 import dev.kernelfit.core.wording.Words;
@@ -23,6 +24,7 @@ import dev.kernelfit.reports.format.Json;
 import dev.kernelfit.reports.listing.NeedsContent;
 import dev.kernelfit.rules.FleetFix;
 import dev.kernelfit.rules.Outcome;
+import dev.kernelfit.rules.Role;
 import dev.kernelfit.rules.Verdict;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -49,7 +51,7 @@ public final class CheckJson {
   /** Gives a line for each file and record that could not be read. */
   public static void errors(GateResult result, Consumer<Json> lines) {
     for (PassedOver file : Notices.withReason(result, Reason.BAD_INPUT)) {
-      lines.accept(new Json().put("binary", file.location()).put("error", file));
+      lines.accept(about(file, new Json().put("binary", file.location()).put("error", file)));
     }
     for (Unread record : result.fleet().unread()) {
       lines.accept(new Json().put("device", record.name()).put("error", record));
@@ -63,25 +65,26 @@ public final class CheckJson {
       rows.computeIfAbsent(row.verdict().binary(), unused -> new ArrayList<>()).add(row);
     }
     for (GpuBinary binary : result.binaries()) {
-      inFleetOrder(
-          Objects.requireNonNullElse(rows.remove(binary), List.of()),
-          result.fleetFix(binary),
-          lines);
-      result.failedMachines().forEach(failed -> lines.accept(line(binary, failed)));
+      List<Row> own = Objects.requireNonNullElse(rows.remove(binary), List.of());
+      inFleetOrder(own, result.fleetFix(binary), lines);
+      for (FailedMachine failed : result.failedMachines()) {
+        Json line = line(binary, failed);
+        own.stream()
+            .findFirst()
+            .map(Row::verdict)
+            .ifPresent(it -> about(line, it.input(), it.owner(), Optional.empty()));
+        lines.accept(line);
+      }
     }
     for (PassedOver file : Notices.withReason(result, Reason.NOT_EXAMINED)) {
-      lines.accept(
-          blank(
-                  file.location().toString(),
-                  Outcome.UNKNOWN,
-                  Optional.of(Cause.NOT_EXAMINED),
-                  file.action())
-              .put("explanation", file));
+      Optional<Cause> cause = Optional.of(Cause.NOT_EXAMINED);
+      Json line = blank(file.location().toString(), Outcome.UNKNOWN, cause, file.action());
+      lines.accept(about(file, line).put("explanation", file));
     }
     for (PassedOver file : Notices.withReason(result, Reason.LACKS_LIBRARY)) {
       Optional<Cause> cause = Optional.of(Cause.MISSING_LIBRARY);
       Json line = blank(file.location().toString(), Outcome.FAILS, cause, file.action());
-      lines.accept(NeedsContent.put(line, file.needs()).put("explanation", file));
+      lines.accept(NeedsContent.put(about(file, line), file.needs()).put("explanation", file));
     }
     Notices.withReason(result, Reason.EXCLUDED).forEach(file -> lines.accept(passedOver(file)));
   }
@@ -113,7 +116,9 @@ public final class CheckJson {
     Device device = verdict.device();
     boolean isAccepted = verdict.outcome() == Outcome.PARTIAL && action != Action.FAIL;
     Json blank = blank(verdict.binary().name(), verdict.outcome(), verdict.cause(), action);
-    return NeedsContent.put(blank, verdict.needs())
+    return NeedsContent.put(
+            about(blank, verdict.input(), verdict.owner(), Optional.of(verdict.role())),
+            verdict.needs())
         .put("device", device.name())
         .put("deviceIndex", device.index())
         .put("architectures", device.architectures())
@@ -166,13 +171,28 @@ public final class CheckJson {
         .put("fleetTargets", List.of())
         .put("fleetToolkits", List.of())
         .put("needs", List.of())
-        .put("libraries", List.of());
+        .put("libraries", List.of())
+        .put("input", Optional.empty())
+        .put("package", Optional.empty())
+        .put("packageVersion", Optional.empty())
+        .put("role", Optional.empty());
   }
 
   private static Json passedOver(PassedOver file) {
-    return new Json()
-        .put("binary", file.location())
-        .put("passedOver", Words.id(file.reason()))
-        .put("explanation", file);
+    Json line =
+        new Json().put("binary", file.location()).put("passedOver", Words.id(file.reason()));
+    return about(file, line.put("explanation", file));
+  }
+
+  private static Json about(PassedOver file, Json line) {
+    return about(line, file.input(), file.owner(), Notices.role(file));
+  }
+
+  private static Json about(
+      Json line, String input, Optional<SoftwarePackage> owner, Optional<Role> role) {
+    return line.put("input", input)
+        .put("package", owner.map(SoftwarePackage::name))
+        .put("packageVersion", owner.map(SoftwarePackage::version).filter(it -> !it.isEmpty()))
+        .put("role", role.map(Words::id));
   }
 }

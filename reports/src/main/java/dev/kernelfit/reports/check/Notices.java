@@ -11,6 +11,8 @@ import dev.kernelfit.gate.PassedOver.Reason;
 import dev.kernelfit.reports.Report.Level;
 import dev.kernelfit.reports.format.Groups;
 import dev.kernelfit.reports.format.Page;
+import dev.kernelfit.rules.Role;
+import dev.kernelfit.rules.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +26,18 @@ public record Notices(GateResult result, Page page, boolean verbose) {
 
   static List<PassedOver> withReason(GateResult result, Reason reason) {
     return result.passedOver().stream().filter(file -> file.reason() == reason).toList();
+  }
+
+  /**
+   * A file that was not read is required, as it may decide the answer. One that is excluded has no
+   * role.
+   */
+  static Optional<Role> role(PassedOver file) {
+    return switch (file.reason()) {
+      case EXCLUDED -> Optional.empty();
+      case HARMLESS -> Optional.of(Role.BYSTANDER);
+      default -> file.verdict().map(Verdict::role).or(() -> Optional.of(Role.REQUIRED));
+    };
   }
 
   /** Writes what the answers take for granted. */

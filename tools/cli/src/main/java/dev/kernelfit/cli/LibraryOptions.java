@@ -26,7 +26,12 @@ final class LibraryOptions {
                 "DIR",
                 "A folder that supplies libraries, or several as in LD_LIBRARY_PATH."))
         .addOption(
-            Arguments.single(
+            Arguments.repeated(
+                "--package",
+                "NAME",
+                "Judge only this package, its dependencies and what they link to."))
+        .addOption(
+            Arguments.repeated(
                 "--entry", "PATH", "Judge only what this program loads, in the loader's order."))
         .addOption(
             Arguments.single(
@@ -38,7 +43,12 @@ final class LibraryOptions {
   /** Scans the library path, so it comes after all else that may be refused. */
   static Gate apply(Gate plain, Arguments arguments, Inputs inputs) throws IOException {
     Gate gate = arguments.has("--self-contained") ? plain.selfContained() : plain;
-    gate = arguments.value("--entry").map(gate::withEntry).orElse(gate);
+    for (String name : arguments.values("--package")) {
+      gate = gate.withPackage(name);
+    }
+    for (String program : arguments.values("--entry")) {
+      gate = gate.withEntry(program);
+    }
     gate =
         arguments
             .value("--container-mode")

@@ -14,7 +14,7 @@ final class MatrixCommand implements Command {
     spec.name("matrix");
     Subjects.describe(spec);
     LibraryOptions.describe(spec);
-    spec.addOption(PolicyOptions.excludeOption());
+    PolicyOptions.describe(spec);
     ReportOptions.describe(spec, "Print a row for each architecture.", "an .html, .md or .json");
     spec.usageMessage()
         .description("List each architecture with its outcome and its minimum driver.")

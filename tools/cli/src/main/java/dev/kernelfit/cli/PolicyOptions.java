@@ -6,7 +6,6 @@ import dev.kernelfit.gate.Policy;
 import dev.kernelfit.rules.Outcome;
 import java.util.List;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
 
 /** The options of {@code check} that make its policy. */
 final class PolicyOptions {
@@ -26,7 +25,14 @@ final class PolicyOptions {
                   + " means: pass, warn or fail. Default: "
                   + (outcome.loads() ? "pass." : "fail.")));
     }
-    spec.addOption(excludeOption())
+    spec.addOption(
+            Arguments.toggle(
+                "--strict", "Exit with 3 on any warning, and on a yes that rests on a guess."))
+        .addOption(
+            Arguments.repeated(
+                "--exclude",
+                "GLOB",
+                "Leave out these files, also damaged ones and those not examined."))
         .addOption(
             Arguments.repeated(
                 "--waive",
@@ -37,13 +43,8 @@ final class PolicyOptions {
                 "--accept-partial", "GLOB", "Count PARTIAL as loading for these files."));
   }
 
-  static OptionSpec excludeOption() {
-    return Arguments.repeated(
-        "--exclude", "GLOB", "Leave out these files, also damaged ones and those not examined.");
-  }
-
   static Policy read(Arguments arguments) {
-    Policy policy = Policy.strict();
+    Policy policy = arguments.has("--strict") ? Policy.strict().withoutGuesses() : Policy.strict();
     for (Outcome outcome : SETTABLE) {
       for (String action : arguments.values(option(outcome))) {
         policy = policy.on(outcome, Action.parse(action));

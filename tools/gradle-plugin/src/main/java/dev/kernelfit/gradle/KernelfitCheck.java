@@ -119,6 +119,8 @@ public abstract class KernelfitCheck extends DefaultTask implements KernelfitSet
             baseline,
             policy(),
             new BuildCheck.Libraries(
+                getPackages().get(),
+                getEntries().get(),
                 getSelfContained().get(),
                 List.copyOf(getLibraryPath().getFiles()),
                 Optional.ofNullable(getContainerMode().getOrNull()).map(ContainerMode::parse)),
@@ -176,7 +178,7 @@ public abstract class KernelfitCheck extends DefaultTask implements KernelfitSet
                   given.getDevice().getOrNull(),
                   given.getSkip().getOrElse(false));
     }
-    return policy;
+    return getStrict().get() ? policy.withoutGuesses() : policy;
   }
 
   private void log(Level level, String line) {

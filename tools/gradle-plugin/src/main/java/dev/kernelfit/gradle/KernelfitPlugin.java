@@ -40,6 +40,9 @@ public final class KernelfitPlugin implements Plugin<Project> {
     block.getFiles().from(list(project, "files"));
     block.getIncludeProject().convention(flag(project, "includeProject", true));
     block.getIncludeDependencies().convention(flag(project, "includeDependencies", true));
+    block.getPackages().convention(list(project, "packages"));
+    block.getEntries().convention(list(project, "entries"));
+    block.getStrict().convention(flag(project, "strict", false));
     block.getSelfContained().convention(flag(project, "selfContained", false));
     block.getLibraryPath().from(list(project, "libraryPath"));
     block.getContainerMode().convention(text(project, "containerMode"));
@@ -68,6 +71,9 @@ public final class KernelfitPlugin implements Plugin<Project> {
     task.getFiles().from(block.getFiles());
     task.getIncludeProject().set(block.getIncludeProject());
     task.getIncludeDependencies().set(block.getIncludeDependencies());
+    task.getPackages().set(block.getPackages());
+    task.getEntries().set(block.getEntries());
+    task.getStrict().set(block.getStrict());
     task.getSelfContained().set(block.getSelfContained());
     task.getLibraryPath().from(block.getLibraryPath());
     task.getContainerMode().set(block.getContainerMode());

@@ -44,6 +44,20 @@ public interface KernelfitSettings {
   @Input
   Property<Boolean> getIncludeDependencies();
 
+  /**
+   * Judge only these packages, their dependencies and what they link to. A jar is group:artifact.
+   */
+  @Input
+  ListProperty<String> getPackages();
+
+  /** Judge only what these programs load. */
+  @Input
+  ListProperty<String> getEntries();
+
+  /** Whether any warning, and a yes that rests on a guess, fails the build. */
+  @Input
+  Property<Boolean> getStrict();
+
   /** Whether a GPU library that is needed, and is not on the class path or library path, fails. */
   @Input
   Property<Boolean> getSelfContained();

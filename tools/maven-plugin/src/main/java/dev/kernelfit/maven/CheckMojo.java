@@ -69,6 +69,20 @@ public final class CheckMojo extends AbstractMojo {
   @Parameter(property = "kernelfit.baselineFile")
   private @Nullable File baselineFile;
 
+  /**
+   * Judge only these packages, their dependencies and what they link to. A jar is group:artifact.
+   */
+  @Parameter(property = "kernelfit.packages")
+  private List<String> packages = new ArrayList<>();
+
+  /** Judge only what these programs load. */
+  @Parameter(property = "kernelfit.entries")
+  private List<String> entries = new ArrayList<>();
+
+  /** Whether any warning, and a yes that rests on a guess, fails the build. */
+  @Parameter(property = "kernelfit.strict", defaultValue = "false")
+  private boolean strict;
+
   /** Whether a GPU library that is needed, and is not on the class path or library path, fails. */
   @Parameter(property = "kernelfit.selfContained", defaultValue = "false")
   private boolean selfContained;
@@ -158,9 +172,10 @@ public final class CheckMojo extends AbstractMojo {
             baseline,
             policy(),
             new BuildCheck.Libraries(
+                given(packages),
+                given(entries),
                 selfContained,
-                // Maven gives null for an empty element.
-                libraryPath.stream().filter(Objects::nonNull).toList(),
+                given(libraryPath),
                 Optional.ofNullable(containerMode).map(ContainerMode::parse)),
             new InventoryCache(
                 cacheDirectory.toPath(),
@@ -173,12 +188,15 @@ public final class CheckMojo extends AbstractMojo {
                 reportDirectory.toPath(),
                 new ProjectPaths(root, project.getBasedir(), project.getFile())));
     Optional<String> failure =
-        check.run(
-            files.stream().filter(Objects::nonNull).toList(),
-            ProjectFiles.of(project, includeProject, includeDependencies));
+        check.run(given(files), ProjectFiles.of(project, includeProject, includeDependencies));
     if (failure.isPresent()) {
       throw new MojoFailureException(failure.get());
     }
+  }
+
+  /** Maven gives null for an empty element. */
+  private static <T> List<T> given(List<T> elements) {
+    return elements.stream().filter(Objects::nonNull).toList();
   }
 
   private Optional<Baseline> baseline() {
@@ -203,7 +221,7 @@ public final class CheckMojo extends AbstractMojo {
     for (FileOverride override : overrides) {
       policy = override.addTo(policy);
     }
-    return policy;
+    return strict ? policy.withoutGuesses() : policy;
   }
 
   private Fleet fleet() {

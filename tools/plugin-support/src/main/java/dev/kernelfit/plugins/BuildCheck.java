@@ -39,9 +39,13 @@ public record BuildCheck(
     InventoryCache cache,
     Output output) {
 
-  /** Where the libraries that are needed come from. */
+  /** What is run, and where the libraries that it needs come from. */
   public record Libraries(
-      boolean selfContained, List<File> path, Optional<ContainerMode> containerMode) {}
+      List<String> packages,
+      List<String> entries,
+      boolean selfContained,
+      List<File> path,
+      Optional<ContainerMode> containerMode) {}
 
   /** Where the results go. */
   public record Output(
@@ -108,6 +112,12 @@ public record BuildCheck(
       folders.addAll(Inventories.scanAll(folder.toPath(), ScanOptions.defaults()));
     }
     Gate gate = fleet.map(Gate::forFleet).orElseGet(Gate::forEveryArchitecture).withPolicy(policy);
+    for (String name : libraries.packages()) {
+      gate = gate.withPackage(name);
+    }
+    for (String program : libraries.entries()) {
+      gate = gate.withEntry(program);
+    }
     gate = libraries.containerMode().map(gate::withContainerMode).orElse(gate);
     return (libraries.selfContained() ? gate.selfContained() : gate).withLibraryPath(folders);
   }
