@@ -49,7 +49,7 @@ class CheckReportTest {
             "20 x B200",
             "20 FAILS, 20 NATIVE",
             "lib1.so, lib3.so, lib5.so and 17 more",
-            "node1, node4, node7 and 17 more");
+            "node1, node4, node7 and 37 more");
     assertThat(report.verbose().toString().lines().filter(line -> line.startsWith("cv.jar!/")))
         .hasSize(120);
     assertThat(report.toString(Format.JSON_LINES)).hasLineCount(2400);
@@ -59,7 +59,7 @@ class CheckReportTest {
   void whatDoesNotDependOnTheDeviceIsSaidOnce() {
     Inventory empty = Inventory.builder("bindings.jar").build();
     String text = report(Fleet.of(List.of(T4, H100, B200)), empty).toString();
-    assertThat(text).containsOnlyOnce("Cause:");
+    assertThat(text).hasLineCount(1).startsWith("UNKNOWN: Found no GPU code in bindings.jar.");
   }
 
   @Test
@@ -72,7 +72,7 @@ class CheckReportTest {
         .startsWith("FAILS: k.jar!/libk.so does not")
         .doesNotContain("BOOT-INF");
     assertThat(report(fleet, dependency, other).toString())
-        .contains("2 binaries", "libk.so in other.jar");
+        .contains("2 binaries", "k.jar!/libk.so and other.jar!/libk.so");
   }
 
   @Test

@@ -9,7 +9,11 @@ import dev.kernelfit.core.Inventory;
 import dev.kernelfit.core.RocmVersion;
 import dev.kernelfit.core.Vendor;
 import dev.kernelfit.core.facts.FamiliarGpus;
+import dev.kernelfit.rules.Need;
 import dev.kernelfit.rules.Outcome;
+import dev.kernelfit.rules.Verdict;
+import dev.kernelfit.rules.judgement.Assumption;
+import dev.kernelfit.rules.wording.Caveat;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,7 +46,8 @@ public final class Matrix {
     List<DeviceGroup> groups = gate.groups();
     List<Support> supports = Support.of(result, groups);
     for (int i = 0; i < groups.size() && !result.rows().isEmpty(); i++) {
-      rows.put(groups.get(i).device().architectures().get(0), supports.get(i));
+      rows.put(
+          groups.get(i).device().architectures().get(0), supports.get(i).withoutAcceptedFailures());
     }
   }
 
@@ -91,7 +96,34 @@ public final class Matrix {
     boolean isOpen = rows.isEmpty() || result.rows().stream().anyMatch(Matrix::saysNothing);
     return result.passedOver().stream()
         .map(PassedOver::status)
-        .reduce(isOpen ? Status.UNKNOWN : Status.PASSED, Status::and);
+        .reduce(isOpen || restsOnGuess() ? Status.UNKNOWN : Status.PASSED, Status::and);
+  }
+
+  /**
+   * Returns true if the policy {@linkplain Policy#withoutGuesses refuses guesses}, and there is a
+   * guess or a warning. That no driver is given is none, as a matrix says which it takes.
+   */
+  public boolean restsOnGuess() {
+    List<Verdict> warned =
+        result.rows().stream().filter(it -> it.action() == Action.WARN).map(Row::verdict).toList();
+    return result.restsOnGuess()
+        && (warned.stream()
+                .anyMatch(
+                    it ->
+                        !it.loads()
+                            || it.needs().stream()
+                                .anyMatch(need -> need.source() == Need.Source.MACHINE))
+            || Caveat.of(
+                    warned.stream()
+                        .filter(
+                            it ->
+                                it.notes().stream()
+                                    .noneMatch(
+                                        note -> note.id().equals(Assumption.HOST_NOT_JUDGED.id())))
+                        .toList())
+                .stream()
+                .anyMatch(it -> it.isGuess() && !it.isAboutTheDriver())
+            || result.passedOver().stream().anyMatch(it -> it.action() == Action.WARN));
   }
 
   /** Unlike a doubt about one architecture, these leave open what an input runs on at all. */

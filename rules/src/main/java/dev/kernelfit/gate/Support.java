@@ -92,6 +92,22 @@ public final class Support {
         : worst.map(Verdict::outcome).orElse(Outcome.FAILS);
   }
 
+  /** Returns the strictest action of the policy for any binary. */
+  public Action action() {
+    return unread().isPresent()
+        ? Action.FAIL
+        : rows.stream().map(Row::action).max(naturalOrder()).orElse(Action.FAIL);
+  }
+
+  /** A failure that the policy accepts must not hide one that it does not. */
+  Support withoutAcceptedFailures() {
+    return action() != Action.FAIL
+        ? this
+        : new Support(
+            rows.stream().filter(it -> it.verdict().loads() || it.action() == Action.FAIL).toList(),
+            unread);
+  }
+
   /** Returns the oldest NVIDIA driver that does for every binary, if there is one. */
   public Optional<DriverVersion> minimumDriver() {
     return mostDemanding.flatMap(Verdict::minimumDriver);

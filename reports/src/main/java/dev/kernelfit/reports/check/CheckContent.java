@@ -26,8 +26,8 @@ public record CheckContent(GateResult result) implements Content {
 
   @Override
   public void writeHtml(HtmlPage page, boolean verbose) {
-    page.grid(CheckGrid.of(result));
-    write(page, verbose);
+    new CheckText(result, page, verbose)
+        .writeAround(() -> page.grid(CheckGrid.of(result, verbose)));
   }
 
   @Override
@@ -37,6 +37,6 @@ public record CheckContent(GateResult result) implements Content {
 
   @Override
   public Json jsonSummary() {
-    return CheckJson.summary(result, result.status());
+    return CheckJson.summary(result, result.status()).put("inputs", CheckJson.inputs(result));
   }
 }

@@ -2,51 +2,50 @@ package dev.kernelfit.reports.check;
 
 import dev.kernelfit.core.Cause;
 import dev.kernelfit.core.GpuBinary;
+import dev.kernelfit.core.Location;
 import dev.kernelfit.core.wording.DeviceLabels;
 import dev.kernelfit.core.wording.Words;
 import dev.kernelfit.gate.Action;
 import dev.kernelfit.gate.GateResult;
+import dev.kernelfit.gate.PackageRow;
 import dev.kernelfit.gate.Row;
+import dev.kernelfit.gate.Support;
 import dev.kernelfit.reports.format.Grid;
+import dev.kernelfit.reports.format.Groups;
+import dev.kernelfit.rules.Outcome;
 import dev.kernelfit.rules.Verdict;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
-/** A check as a grid of binaries against kinds of device. */
+/** A check as a grid of inputs and packages against kinds of device. */
 final class CheckGrid {
   private static final int MOST_IN_A_HEADING = 2;
   private static final int MOST_NAMED = 20;
 
   private CheckGrid() {}
 
-  static Grid of(GateResult result) {
+  /** Where there is only one input or package, its files are the rows. */
+  static Grid of(GateResult result, boolean verbose) {
     List<DeviceKind> kinds = DeviceKind.of(result.rows());
-    Map<String, Map<Integer, Row>> byBinary = new HashMap<>();
-    List<Grid.Label> columns = new ArrayList<>();
-    for (DeviceKind kind : kinds) {
-      for (Row row : kind.rows()) {
-        byBinary
-            .computeIfAbsent(row.verdict().binary().name(), unused -> new HashMap<>())
-            .put(columns.size(), row);
-      }
-      columns.add(label(kind));
-    }
+    List<Part> inputs = Part.inputs(result);
+    List<Part> parts = CheckTables.parts(inputs, verbose);
+    boolean byFile = parts.size() == 1;
     List<Grid.Row> rows = new ArrayList<>();
-    for (GpuBinary binary : result.binaries()) {
-      Map<Integer, Row> answers = byBinary.remove(binary.name());
-      if (answers != null) {
-        List<Grid.Cell> cells = new ArrayList<>();
-        for (DeviceKind kind : kinds) {
-          Row row = answers.get(cells.size());
-          cells.add(row == null ? passedOver(binary, kind) : cell(row, kind));
-        }
-        rows.add(new Grid.Row(List.of(label(binary)), cells));
-      }
+    for (Part part : byFile ? parts.get(0).files() : parts) {
+      Grid.Label label =
+          byFile
+              ? label(part.rows().get(0).verdict().binary())
+              : inputs.size() > 1
+                  ? new Grid.Label(part.input(), part.name())
+                  : Grid.Label.of(part.name());
+      rows.add(new Grid.Row(List.of(label), kinds.stream().map(kind -> cell(part, kind)).toList()));
     }
-    return new Grid("", List.of("BINARY"), columns, rows);
+    return new Grid(
+        "",
+        List.of(byFile ? "BINARY" : inputs.size() > 1 ? "INPUT" : "PACKAGE"),
+        kinds.stream().map(CheckGrid::label).toList(),
+        rows);
   }
 
   private static Grid.Label label(DeviceKind kind) {
@@ -61,36 +60,60 @@ final class CheckGrid {
     return new Grid.Label(file, binary.name().substring(0, binary.name().length() - file.length()));
   }
 
-  private static Grid.Cell cell(Row row, DeviceKind kind) {
-    Verdict verdict = row.verdict();
+  private static Grid.Cell cell(Part part, DeviceKind kind) {
+    String name = part.name().isEmpty() ? part.input() : part.name();
+    List<Row> rows = part.on(kind);
+    if (rows.isEmpty()) {
+      return new Grid.Cell(
+          part.outcome(kind),
+          "not judged",
+          "Nothing in " + name + " was judged on " + kind.label() + ".",
+          List.of());
+    }
+    PackageRow answer = Part.together(rows);
+    Outcome outcome = part.outcome(kind).orElseThrow();
+    Verdict verdict = rows.get(0).verdict();
     List<String> details =
         VerdictText.causeAndFixes(verdict.loads() ? "" : "Cause: ", verdict, verdict.fixes());
-    verdict.minimumDriver().ifPresent(driver -> details.add("Minimum driver: " + driver));
+    if (!name.equals(verdict.binary().name())) {
+      List<Location> files = rows.stream().map(it -> it.verdict().binary().location()).toList();
+      details.add(0, "File: " + verdict.binary().name());
+      Groups.by(rows, it -> it.verdict().outcome())
+          .forEach(
+              alike ->
+                  details.add(
+                      alike.get(0).verdict().outcome()
+                          + ": "
+                          + Words.firstOf(
+                              alike.stream()
+                                  .map(
+                                      it ->
+                                          FileNames.shortest(
+                                              it.verdict().binary().location(), files))
+                                  .toList(),
+                              MOST_NAMED)));
+    }
+    Support.of(rows).minimumDriver().ifPresent(driver -> details.add("Minimum driver: " + driver));
     if (!kind.machines().isEmpty()) {
       details.add("Machines: " + Words.firstOf(kind.machines(), MOST_NAMED));
     }
     verdict.assumptions().forEach(note -> details.add("Note: " + note));
     String remark =
-        verdict.cause().map(Cause::id).orElse(Words.firstOf(verdict.chosen(), MOST_IN_A_HEADING));
-    if (verdict.loads() == (row.action() == Action.FAIL)) {
-      remark += verdict.loads() ? ", refused" : ", accepted";
-    }
+        outcome != answer.outcome()
+            ? "not all read"
+            : outcome.loads() && !verdict.loads()
+                ? "warning"
+                : outcome == Outcome.PARTIAL && rows.size() > 1
+                    ? verdict.binary().location().fileName()
+                    : verdict
+                        .cause()
+                        .map(Cause::id)
+                        .orElse(Words.firstOf(verdict.chosen(), MOST_IN_A_HEADING));
+    Action action = outcome == answer.outcome() ? answer.action() : Action.FAIL;
     return new Grid.Cell(
-        Optional.of(verdict.outcome()),
-        remark,
-        VerdictText.headline(
-            verdict.outcome(), row.action(), verdict.binary().name(), 1, kind.countedLabel()),
+        Optional.of(outcome),
+        remark + VerdictText.policyMark(outcome, action),
+        VerdictText.headline(outcome, action, name, 1, kind.countedLabel()),
         details);
-  }
-
-  private static Grid.Cell passedOver(GpuBinary binary, DeviceKind kind) {
-    return new Grid.Cell(
-        Optional.empty(),
-        "not for it",
-        binary.name()
-            + " is for another platform than "
-            + kind.label()
-            + ", or is a part that lacks a library.",
-        List.of());
   }
 }

@@ -48,6 +48,53 @@ public final class CheckJson {
         .put("warnings", result.fleet().warnings());
   }
 
+  /** Returns the answer for each input, and for each of its packages. */
+  static List<Json> inputs(GateResult result) {
+    List<DeviceKind> kinds = DeviceKind.of(result.rows());
+    return Part.inputs(result).stream()
+        .map(
+            input ->
+                answers(new Json().put("input", input.input()), input, kinds)
+                    .put(
+                        "packages",
+                        input.packages().stream()
+                            .map(it -> answers(identity(it), it, kinds))
+                            .toList()))
+        .toList();
+  }
+
+  private static Json identity(Part part) {
+    Optional<SoftwarePackage> owner = part.rows().get(0).verdict().owner();
+    return new Json()
+        .put(
+            "package",
+            owner
+                .map(SoftwarePackage::name)
+                .or(() -> Optional.of(part.name()).filter(it -> !it.isEmpty())))
+        .put("packageVersion", owner.map(SoftwarePackage::version).filter(it -> !it.isEmpty()));
+  }
+
+  private static Json answers(Json json, Part part, List<DeviceKind> kinds) {
+    List<Json> devices =
+        kinds.stream()
+            .map(
+                kind ->
+                    new Json()
+                        .put("device", kind.device().name())
+                        .put("driver", DeviceLabels.driver(kind.device()))
+                        .put("machines", kind.machines())
+                        .put("outcome", part.outcome(kind))
+                        .put(
+                            "failingBinaries",
+                            part.on(kind).stream()
+                                .map(Row::verdict)
+                                .filter(it -> !it.loads())
+                                .map(it -> it.binary().name())
+                                .toList()))
+            .toList();
+    return json.put("status", Words.id(part.status())).put("devices", devices);
+  }
+
   /** Gives a line for each file and record that could not be read. */
   public static void errors(GateResult result, Consumer<Json> lines) {
     for (PassedOver file : Notices.withReason(result, Reason.BAD_INPUT)) {

@@ -2,23 +2,23 @@ package dev.kernelfit.reports.check;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.kernelfit.core.Cause;
 import dev.kernelfit.core.Location;
 import dev.kernelfit.core.wording.Words;
+import dev.kernelfit.gate.Action;
 import dev.kernelfit.gate.GateResult;
 import dev.kernelfit.gate.Row;
-import dev.kernelfit.gate.Support;
+import dev.kernelfit.gate.Status;
 import dev.kernelfit.reports.Report.Level;
 import dev.kernelfit.reports.format.Groups;
 import dev.kernelfit.reports.format.Page;
 import dev.kernelfit.reports.listing.NeedsContent;
 import dev.kernelfit.rules.Need;
-import dev.kernelfit.rules.Outcome;
-import dev.kernelfit.rules.Verdict;
-import java.util.ArrayList;
+import dev.kernelfit.rules.Role;
 import java.util.List;
 import java.util.Map;
 
-/** A check for people: a row for each kind of device, each cause, then what was not judged. */
+/** A check for people: a summary, each problem, the answers, and then what was not judged. */
 final class CheckText {
   private static final int MOST_NAMED = 3;
 
@@ -27,35 +27,66 @@ final class CheckText {
   private final boolean verbose;
   private final List<Row> rows;
   private final List<DeviceKind> kinds;
+  private final List<Part> inputs;
 
   CheckText(GateResult result, Page page, boolean verbose) {
     this.result = result;
     this.page = page;
     this.verbose = verbose;
     this.rows = verbose ? result.rows() : Copies.leftOut(result.rows());
-    this.kinds = DeviceKind.of(rows);
+    this.kinds = DeviceKind.of(result.rows());
+    this.inputs = Part.inputs(result);
   }
 
   void write() {
-    Notices notices = new Notices(result, page, verbose);
-    if (!verbose
+    boolean isOneAnswer =
+        !verbose
+            && !rows.isEmpty()
+            && result.failedMachines().isEmpty()
+            && rows.stream().map(it -> it.verdict().binary().location()).distinct().count() == 1;
+    if (isOneAnswer
+        && rows.stream().allMatch(it -> it.verdict().causes().contains(Cause.NO_GPU_CODE))) {
+      FailureText.writeAll(result, rows, page, false);
+    } else if (isOneAnswer
         && kinds.size() == 1
-        && kinds.get(0).rows().size() == 1
-        && result.failedMachines().isEmpty()) {
-      Row row = kinds.get(0).rows().get(0);
+        && rows.get(0).verdict().role() != Role.SPECIALISED) {
+      Row row = rows.get(0);
       VerdictText.alone(page, row.verdict(), row.action(), kinds.get(0).countedLabel());
+      writeGuesses();
       if (NeedsContent.inBrief(row.verdict().needs()).isEmpty()) {
         writeNeeds();
       }
-    } else if (!kinds.isEmpty()) {
-      writeTable();
+    } else {
+      writeAround(() -> new CheckTables(inputs, kinds, page).write(verbose));
+      return;
+    }
+    new Notices(result, page, verbose).write();
+  }
+
+  /** Writes all but the table of answers, which a web page has in its own form. */
+  void writeAround(Runnable table) {
+    Notices notices = new Notices(result, page, verbose);
+    if (!kinds.isEmpty()) {
+      page.line(Level.INFO, summary());
       FailureText.writeAll(result, rows, page, verbose);
       FleetFixText.write(result, rows, page, verbose);
-      notices.writeNotes(
-          rows.stream().flatMap(row -> row.verdict().assumptions().stream()).distinct().toList());
+    }
+    writeGuesses();
+    if (!kinds.isEmpty()) {
+      table.run();
+      if (verbose) {
+        new CheckTables(inputs, kinds, page).writeFiles(result);
+      }
+      notices.writeNotes(Caveats.notes(result));
       writeNeeds();
     }
     notices.write();
+  }
+
+  private void writeGuesses() {
+    if (result.restsOnGuess()) {
+      Caveats.writeGuesses(result, page, it -> true);
+    }
   }
 
   private void writeNeeds() {
@@ -67,81 +98,60 @@ final class CheckText {
     }
   }
 
-  private void writeTable() {
-    List<String> binaries =
-        rows.stream().map(row -> row.verdict().binary().name()).distinct().toList();
-    boolean byBinary = verbose || binaries.size() == 1;
-    List<List<String>> table = new ArrayList<>();
-    table.add(
-        List.of(
-            "BINARY",
-            "DEVICE",
-            "OUTCOME",
-            byBinary ? "IMAGE OR CAUSE" : "BINARIES",
-            "MINIMUM DRIVER",
-            "MACHINES"));
-    for (DeviceKind kind : kinds) {
-      if (byBinary) {
-        kind.rows().forEach(row -> table.add(cells(row.verdict(), kind)));
-      } else {
-        table.add(cells(kind));
-      }
-    }
-    int first = verbose ? 0 : 1;
-    int end =
-        table.get(0).size() - (kinds.stream().allMatch(it -> it.machines().isEmpty()) ? 1 : 0);
-    if (!verbose) {
-      page.line(Level.INFO, title(binaries));
-    }
-    page.table(table.stream().map(cells -> cells.subList(first, end)).toList());
-  }
-
-  private String title(List<String> binaries) {
-    List<String> inputs =
-        result.inputs().stream().filter(input -> !binaries.contains(input)).distinct().toList();
-    String what =
-        binaries.size() == 1
-            ? binaries.get(0)
-            : binaries.size()
-                + " binaries"
-                + (inputs.size() < result.inputs().size()
-                    ? ""
-                    : " in " + Words.firstOf(inputs, MOST_NAMED));
+  private String summary() {
     int gpus = kinds.stream().mapToInt(DeviceKind::gpus).sum();
-    return "Checked " + what + " on " + Words.count(gpus, "GPU", "GPUs") + ".";
+    Part only = inputs.get(0);
+    List<Part> packages = only.packages();
+    String what =
+        inputs.size() > 1
+            ? inputs.size() + " inputs"
+            : packages.size() == 1
+                    && !packages.get(0).name().isEmpty()
+                    && !only.input().equals(only.files().get(0).name())
+                ? packages.get(0).name() + " in " + only.input()
+                : only.input();
+    return "Checked "
+        + what
+        + " on "
+        + Words.count(gpus, "GPU", "GPUs")
+        + ": "
+        + conclusion()
+        + ".";
   }
 
-  private List<String> cells(Verdict verdict, DeviceKind kind) {
-    return List.of(
-        verdict.binary().name(),
-        kind.countedLabel(),
-        verdict.outcome().toString(),
-        verdict.loads()
-            ? (verdict.chosen().isEmpty() ? "no kernels" : Words.joined(" ", verdict.chosen()))
-            : Words.joined(", ", verdict.causes()),
-        Words.orDash(verdict.minimumDriver()),
-        machines(kind));
-  }
-
-  private List<String> cells(DeviceKind kind) {
-    Support support = Support.of(kind.rows());
-    List<Outcome> worstFirst =
-        kind.rows().stream()
-            .map(row -> row.verdict().outcome())
-            .sorted(Outcome.BY_SEVERITY.reversed())
+  private String conclusion() {
+    Status status = result.status();
+    if (inputs.size() > 1 && inputs.get(0).status() == status) {
+      return Groups.by(inputs, Part::status).stream()
+          .map(
+              it ->
+                  it.size()
+                      + " "
+                      + Words.id(it.get(0).status())
+                          .replace("unknown", "undecided")
+                          .replace("bad-input", "not readable"))
+          .collect(joining(", "));
+    }
+    List<String> where =
+        kinds.stream()
+            .filter(kind -> kind.rows().stream().anyMatch(it -> it.status() == status))
+            .map(it -> it.heading(kinds))
             .toList();
-    return List.of(
-        "",
-        kind.countedLabel(),
-        support.outcome().toString(),
-        Groups.by(worstFirst, it -> it).stream()
-            .map(it -> it.size() + " " + it.get(0))
-            .collect(joining(", ")),
-        Words.orDash(support.minimumDriver()),
-        machines(kind));
-  }
-
-  private static String machines(DeviceKind kind) {
-    return kind.machines().isEmpty() ? "-" : Words.firstOf(kind.machines(), MOST_NAMED - 1);
+    String on =
+        where.isEmpty()
+            ? ""
+            : " on "
+                + (where.size() == kinds.size() && where.size() > 1
+                    ? "all"
+                    : Words.firstOf(where, MOST_NAMED));
+    return switch (status) {
+      case PASSED ->
+          rows.stream().anyMatch(it -> it.action() == Action.WARN)
+              ? "passed, with a warning"
+              : "passed";
+      case UNKNOWN -> "undecided" + on;
+      case FAILED -> "failed" + on;
+      case BAD_INPUT -> "something could not be read";
+    };
   }
 }

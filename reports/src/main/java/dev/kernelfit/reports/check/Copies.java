@@ -3,11 +3,13 @@ package dev.kernelfit.reports.check;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.gate.Action;
 import dev.kernelfit.gate.Row;
+import dev.kernelfit.reports.format.Groups;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** Finds the binaries that a check met twice, as when a repackaged jar holds a dependency again. */
 final class Copies {
@@ -19,18 +21,22 @@ final class Copies {
   static List<Row> leftOut(List<Row> rows) {
     IdentityHashMap<GpuBinary, Integer> contents = new IdentityHashMap<>();
     Map<GpuBinary, Integer> numbers = new HashMap<>();
-    Map<Key, Row> kept = new LinkedHashMap<>();
-    for (Row row : rows) {
-      int content =
-          contents.computeIfAbsent(
-              row.verdict().binary(),
-              binary -> numbers.computeIfAbsent(anywhere(binary), unused -> numbers.size()));
-      kept.merge(
-          new Key(content, DeviceKind.position(row), row.action()),
-          row,
-          (first, again) -> depth(again) < depth(first) ? again : first);
+    Function<Row, Key> key =
+        row ->
+            new Key(
+                contents.computeIfAbsent(
+                    row.verdict().binary(),
+                    binary -> numbers.computeIfAbsent(anywhere(binary), unused -> numbers.size())),
+                DeviceKind.position(row),
+                row.action());
+    List<Row> kept = new ArrayList<>();
+    for (List<Row> copies : Groups.by(rows, key)) {
+      int least = copies.stream().mapToInt(Copies::depth).min().orElseThrow();
+      Groups.by(
+              copies.stream().filter(it -> depth(it) == least).toList(), it -> it.verdict().input())
+          .forEach(ofOneInput -> kept.add(ofOneInput.get(0)));
     }
-    return List.copyOf(kept.values());
+    return kept;
   }
 
   /** What flags describe has no size, and two such that look alike are still two. */

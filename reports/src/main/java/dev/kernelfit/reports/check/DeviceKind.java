@@ -75,6 +75,25 @@ record DeviceKind(List<DeviceGroup> groups, List<Row> rows) {
     return counted(label());
   }
 
+  /** Returns its name, with no more than tells it from the others. */
+  String heading(List<DeviceKind> all) {
+    List<DeviceKind> namesakes =
+        all.stream().filter(it -> it.device().name().equals(device().name())).toList();
+    Optional<String> driver = DeviceLabels.driver(device()).map(Object::toString);
+    if (namesakes.size() == 1) {
+      return counted(device().name());
+    }
+    return driver.isPresent()
+            && namesakes.stream()
+                    .filter(
+                        it ->
+                            DeviceLabels.driver(it.device()).equals(DeviceLabels.driver(device())))
+                    .count()
+                == 1
+        ? counted(device().name() + "@" + driver.get())
+        : countedLabel();
+  }
+
   List<String> machines() {
     return groups.stream().flatMap(group -> group.machines().stream()).distinct().toList();
   }

@@ -10,6 +10,7 @@ import dev.kernelfit.gate.GateResult;
 import dev.kernelfit.gate.Row;
 import dev.kernelfit.reports.format.Groups;
 import dev.kernelfit.rules.Outcome;
+import dev.kernelfit.rules.Role;
 import dev.kernelfit.rules.Verdict;
 import dev.kernelfit.rules.wording.FleetAdvice;
 import java.util.ArrayList;
@@ -37,8 +38,7 @@ public record FailureGroup(GateResult result, List<Row> rows) {
    */
   static List<FailureGroup> of(GateResult result, List<Row> rows, Function<Verdict, ?> apart) {
     List<FailureGroup> onOneDevice = new ArrayList<>();
-    List<Row> failures =
-        rows.stream().filter(it -> !it.verdict().loads() || it.action() != Action.PASS).toList();
+    List<Row> failures = rows.stream().filter(it -> needsTelling(it, result)).toList();
     for (List<Row> ofDevice : Groups.by(DeviceKind.inFleetOrder(failures), DeviceKind::position)) {
       Groups.by(ofDevice, row -> key(row, apart))
           .forEach(alike -> onOneDevice.add(new FailureGroup(result, alike)));
@@ -64,6 +64,18 @@ public record FailureGroup(GateResult result, List<Row> rows) {
         .toList();
   }
 
+  /** A yes that a strict policy warns of is told with the other guesses. */
+  static boolean needsTelling(Row row, GateResult result) {
+    return !row.verdict().loads()
+        || row.action() == Action.FAIL
+        || isSpecialised(row)
+        || (row.action() == Action.WARN && !result.restsOnGuess());
+  }
+
+  static boolean isSpecialised(Row row) {
+    return row.action() == Action.WARN && row.verdict().role() == Role.SPECIALISED;
+  }
+
   private static Key key(Row row, Function<Verdict, ?> apart) {
     Verdict verdict = row.verdict();
     return new Key(verdict.outcome(), verdict.causes(), row.action(), apart.apply(verdict));
@@ -80,7 +92,9 @@ public record FailureGroup(GateResult result, List<Row> rows) {
 
   /** Returns the id of the cause, or of the outcome where there is none. */
   public String rule() {
-    return verdict().cause().map(Cause::id).orElse(Words.id(verdict().outcome()));
+    return isSpecialised(example())
+        ? Words.id(Role.SPECIALISED)
+        : verdict().cause().map(Cause::id).orElse(Words.id(verdict().outcome()));
   }
 
   List<Location> files() {
@@ -103,14 +117,18 @@ public record FailureGroup(GateResult result, List<Row> rows) {
     return rows.stream().skip(1).allMatch(row -> row.verdict().explanation().equals(explanation));
   }
 
-  /** A rebuild for one device may break the others, so the fleet's fix takes its place. */
   List<String> causeAndFixes(String label) {
-    List<Fix> fixes =
-        result
-            .fleetFix(verdict().binary())
-            .map(fix -> FleetAdvice.alternatives(fix, verdict()))
-            .orElseGet(verdict()::fixes);
-    return VerdictText.causeAndFixes(label, verdict(), fixes);
+    return isSpecialised(example())
+        ? new ArrayList<>(List.of(label + "It " + verdict().evidence() + "."))
+        : VerdictText.causeAndFixes(label, verdict(), fixes());
+  }
+
+  /** A rebuild for one device may break the others, so the fleet's fix takes its place. */
+  List<Fix> fixes() {
+    return result
+        .fleetFix(verdict().binary())
+        .map(fix -> FleetAdvice.alternatives(fix, verdict()))
+        .orElseGet(verdict()::fixes);
   }
 
   /** Returns the cause and every fix, for a format in which each group stands alone. */

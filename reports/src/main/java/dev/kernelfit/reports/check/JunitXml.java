@@ -7,7 +7,8 @@ import dev.kernelfit.core.wording.Words;
 import dev.kernelfit.gate.GateResult;
 import dev.kernelfit.gate.Row;
 import dev.kernelfit.gate.Status;
-import dev.kernelfit.rules.Verdict;
+import dev.kernelfit.reports.format.Groups;
+import dev.kernelfit.rules.Outcome;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -42,9 +43,14 @@ public final class JunitXml {
 
   public static void write(GateResult result, Appendable out) throws IOException {
     Map<String, List<Case>> suites = new LinkedHashMap<>();
+    List<Part> inputs = Part.inputs(result);
     for (DeviceKind kind : DeviceKind.of(result.rows())) {
       List<Case> cases = suites.computeIfAbsent(kind.label(), unused -> new ArrayList<>());
-      kind.rows().forEach(row -> cases.add(of(row, kind, result)));
+      for (Part input : inputs) {
+        for (List<Row> own : Groups.by(input.on(kind), JunitXml::name)) {
+          cases.add(of(own, kind, result));
+        }
+      }
     }
     suites.put("machines", Unjudged.machines(result).stream().map(JunitXml::of).toList());
     suites.put("files", Unjudged.files(result).stream().map(JunitXml::of).toList());
@@ -71,19 +77,32 @@ public final class JunitXml {
     out.append('\n');
   }
 
-  private static Case of(Row row, DeviceKind kind, GateResult result) {
-    Verdict verdict = row.verdict();
-    String name = verdict.binary().name();
-    Result outcome = Result.of(row.status(), verdict.loads());
+  /** A package is one test, and so is each file that is in none. */
+  private static String name(Row row) {
+    String owner = Part.packageOf(row.verdict());
+    return owner.isEmpty() ? row.verdict().binary().name() : owner + " in " + row.verdict().input();
+  }
+
+  /** The first row decides. */
+  private static Case of(List<Row> rows, DeviceKind kind, GateResult result) {
+    Row row = rows.get(0);
+    Outcome whole = Part.together(rows).outcome();
+    Result outcome = Result.of(row.status(), whole.loads());
     if (outcome == Result.PASSED) {
-      return new Case(name, outcome, "", List.of());
+      return new Case(name(row), outcome, "", List.of());
     }
     FailureGroup failure = new FailureGroup(result, List.of(row));
-    List<String> lines = failure.inFull(verdict.outcome() + ": ");
+    List<String> lines = failure.inFull(whole + ": ");
+    if (!Part.packageOf(row.verdict()).isEmpty()) {
+      rows.stream()
+          .map(Row::verdict)
+          .filter(it -> !it.loads())
+          .forEach(it -> lines.add(it.outcome() + ": " + it.binary().name()));
+    }
     if (!kind.machines().isEmpty()) {
       lines.add("Machines: " + Words.list(kind.machines()));
     }
-    return new Case(name, outcome, failure.rule(), lines);
+    return new Case(name(row), outcome, failure.rule(), lines);
   }
 
   private static Case of(Unjudged it) {

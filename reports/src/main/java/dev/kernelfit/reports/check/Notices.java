@@ -59,8 +59,8 @@ public record Notices(GateResult result, Page page, boolean verbose) {
     writeLackingFiles();
     writeUnreadFiles();
     list("Excluded: ", Reason.EXCLUDED);
-    list("Passed over where they are for another platform or GPU: ", Reason.OTHER_PLATFORM);
-    list("Passed over, as unreadable with no sign of GPU code: ", Reason.HARMLESS);
+    list("Passed over where they are not loaded: ", Reason.OTHER_PLATFORM);
+    list("Passed over, as they cannot matter: ", Reason.HARMLESS);
     result.fleet().unread().forEach(it -> page.line(Level.BAD_INPUT, it.toString()));
     if (result.foundNothingToCheck()) {
       page.line(Level.ERROR, NOTHING_TO_CHECK);
@@ -76,7 +76,7 @@ public record Notices(GateResult result, Page page, boolean verbose) {
           "Warning: "
               + Words.count(files.size(), "file lacks", "files lack")
               + " a library, which by itself does not fail the check.",
-          firstFew(files));
+          firstFew(files, most()));
     }
   }
 
@@ -93,7 +93,7 @@ public record Notices(GateResult result, Page page, boolean verbose) {
                 + Words.count(files.size(), "file was", "files were")
                 + " not examined, and may hold GPU code"
                 + (action == Action.FAIL ? "." : ", which is accepted."),
-            firstFew(files));
+            firstFew(files, most()));
       }
     }
     withReason(result, Reason.BAD_INPUT).forEach(it -> page.line(Level.BAD_INPUT, it.toString()));
@@ -123,9 +123,8 @@ public record Notices(GateResult result, Page page, boolean verbose) {
     return (machine.devices().isEmpty() ? "" : "a GPU of ") + machine.name().orElse("a machine");
   }
 
-  private List<String> firstFew(List<PassedOver> files) {
-    List<String> lines =
-        new ArrayList<>(files.stream().limit(most()).map(Object::toString).toList());
+  static List<String> firstFew(List<?> files, int most) {
+    List<String> lines = new ArrayList<>(files.stream().limit(most).map(Object::toString).toList());
     if (lines.size() < files.size()) {
       lines.add("and " + (files.size() - lines.size()) + " more");
     }

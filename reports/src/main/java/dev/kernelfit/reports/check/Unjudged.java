@@ -43,18 +43,28 @@ record Unjudged(
   static List<Unjudged> files(GateResult result) {
     List<Unjudged> files = new ArrayList<>(result.passedOver().stream().map(Unjudged::of).toList());
     if (result.foundNothingToCheck()) {
+      files.add(undecided("GPU code", Cause.NO_GPU_CODE.id(), Notices.NOTHING_TO_CHECK));
+    }
+    if (result.restsOnGuess()) {
       files.add(
-          new Unjudged(
-              "GPU code",
-              Optional.of(Cause.NO_GPU_CODE.id()),
-              Action.FAIL,
-              Status.UNKNOWN,
-              Notices.NOTHING_TO_CHECK,
-              Optional.empty(),
-              Optional.empty(),
-              List.of()));
+          undecided(
+              "guesses",
+              "guess",
+              Caveats.REFUSED + " " + String.join(" ", Caveats.guesses(result, it -> true))));
     }
     return files;
+  }
+
+  private static Unjudged undecided(String name, String rule, String text) {
+    return new Unjudged(
+        name,
+        Optional.of(rule),
+        Action.FAIL,
+        Status.UNKNOWN,
+        text,
+        Optional.empty(),
+        Optional.empty(),
+        List.of());
   }
 
   private static Unjudged of(FailedMachine failed) {

@@ -56,6 +56,13 @@ public final class VerdictText {
     return outcome + ": " + subject + verb + devices + policy(outcome, action) + ".";
   }
 
+  /** Returns what a table adds to an outcome that the policy does not treat as usual. */
+  public static String policyMark(Outcome outcome, Action action) {
+    return outcome.loads() != (action == Action.FAIL)
+        ? ""
+        : outcome.loads() ? " (refused)" : " (accepted)";
+  }
+
   private static String policy(Outcome outcome, Action action) {
     if (outcome.loads()) {
       return action == Action.FAIL ? ", but the policy does not accept " + outcome : "";

@@ -14,14 +14,17 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The libraries that files need, and the packages that supply them. */
 public final class NeedsContent {
   private static final int MOST_NAMED = 2;
   private static final List<String> INSTALLERS = List.of("pip", "conda", "apt");
+  private static final List<String> FOR_JARS = List.of("pip", "conda", "apt", "maven");
 
   private NeedsContent() {}
 
@@ -124,7 +127,9 @@ public final class NeedsContent {
     byFile.forEach(
         (file, needs) -> {
           if (unmet.addAll(from(source, needs))) {
-            users.add(file.fileName());
+            if (!users.contains(file.fileName())) {
+              users.add(file.fileName());
+            }
           }
         });
     if (unmet.isEmpty()) {
@@ -133,16 +138,9 @@ public final class NeedsContent {
     page.gap();
     page.table(
         Words.firstOf(users, MOST_NAMED) + (users.size() == 1 ? " needs " : " need ") + what,
-        byProduct(unmet));
-    List<String> maven =
-        unmet.stream()
-            .filter(it -> it.packages().containsKey("maven"))
-            .map(it -> it.packages().get("maven"))
-            .distinct()
-            .toList();
-    if (!maven.isEmpty() && byFile.keySet().stream().anyMatch(NeedsContent::isInJar)) {
-      page.line(Level.INFO, "  On a class path, they come from " + Words.list(maven) + ".");
-    }
+        byProduct(
+            unmet,
+            byFile.keySet().stream().anyMatch(NeedsContent::isInJar) ? FOR_JARS : INSTALLERS));
     writeRemarks(page, unmet);
   }
 
@@ -150,17 +148,21 @@ public final class NeedsContent {
     return file.parts().stream().limit(file.parts().size() - 1).anyMatch(it -> it.endsWith(".jar"));
   }
 
-  private static List<List<String>> byProduct(List<Need> needs) {
+  private static List<List<String>> byProduct(List<Need> needs, List<String> installers) {
     // A Linux name has more packages to show than its DLL.
     Comparator<Need> fullestFirst = Comparator.comparing(it -> !it.name().contains(".so"));
-    List<List<String>> table =
-        new ArrayList<>(List.of(List.of("LIBRARY", "PRODUCT", "PIP", "CONDA", "APT")));
+    List<List<String>> table = new ArrayList<>();
+    table.add(
+        Stream.concat(
+                Stream.of("LIBRARY", "PRODUCT"),
+                installers.stream().map(it -> it.toUpperCase(Locale.ROOT)))
+            .toList());
     for (List<Need> alike :
         Groups.by(needs.stream().sorted(fullestFirst).toList(), NeedsContent::product)) {
       List<String> row = new ArrayList<>();
       row.add(Words.firstOf(alike.stream().map(Need::name).distinct().toList(), MOST_NAMED));
       row.add(Words.orDash(alike.get(0).product()));
-      INSTALLERS.forEach(it -> row.add(alike.get(0).packages().getOrDefault(it, "-")));
+      installers.forEach(it -> row.add(alike.get(0).packages().getOrDefault(it, "-")));
       table.add(row);
     }
     return table;

@@ -146,7 +146,10 @@ final class Labels {
                         + ", for "
                         + verdict.binary().location().fileName()));
     return new Grid.Cell(
-        Optional.of(support.outcome()), remark, support.outcome() + " on " + where, details);
+        Optional.of(support.outcome()),
+        (remark + VerdictText.policyMark(support.outcome(), support.action())).strip(),
+        support.outcome() + " on " + where,
+        details);
   }
 
   /** Returns the inputs as a title names them: without their folders, if those tell nothing. */

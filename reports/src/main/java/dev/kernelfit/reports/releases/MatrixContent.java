@@ -12,8 +12,10 @@ import dev.kernelfit.gate.Matrix;
 import dev.kernelfit.gate.Row;
 import dev.kernelfit.gate.Support;
 import dev.kernelfit.reports.Report.Level;
+import dev.kernelfit.reports.check.Caveats;
 import dev.kernelfit.reports.check.CheckJson;
 import dev.kernelfit.reports.check.Notices;
+import dev.kernelfit.reports.check.VerdictText;
 import dev.kernelfit.reports.format.Content;
 import dev.kernelfit.reports.format.Groups;
 import dev.kernelfit.reports.format.HtmlPage;
@@ -92,6 +94,10 @@ public record MatrixContent(Matrix matrix) implements Content {
     NeedsContent.writeUnmet(page, NeedsContent.byFile(matrix.result().rows()));
     Notices notices = new Notices(matrix.result(), page, verbose);
     notices.writeNotes(notes());
+    if (matrix.restsOnGuess()) {
+      Caveats.writeGuesses(
+          matrix.result(), page, it -> !it.isAboutTheDriver() && !it.id().equals(JETSON));
+    }
     notices.write();
   }
 
@@ -153,7 +159,9 @@ public record MatrixContent(Matrix matrix) implements Content {
                 + Labels.deepestCause(support).map(Cause::id).map(id -> " (" + id + ")").orElse("")
                 + (files.size() > 1 ? "; driver: " + files.get(1) : "");
     return List.of(
-        support.outcome().toString(), Words.orDash(Labels.minimumDriver(support)), limit);
+        support.outcome() + VerdictText.policyMark(support.outcome(), support.action()),
+        Words.orDash(Labels.minimumDriver(support)),
+        limit);
   }
 
   @Override
@@ -176,6 +184,7 @@ public record MatrixContent(Matrix matrix) implements Content {
 
   private static Json answer(Json json, Support support) {
     return json.put("outcome", support.outcome())
+        .put("action", Words.id(support.action()))
         .put("minimumDriver", support.minimumDriver())
         .put("minimumRocm", support.minimumRocm())
         .put("limitedBy", Labels.limits(support).stream().findFirst())

@@ -231,7 +231,7 @@ public final class FileVerdict extends Verdict {
         : check.outcome();
   }
 
-  private List<Detail> assumed() {
+  public List<Detail> assumed() {
     return worst.judgement().assuming(code().assumptions()).assumptions();
   }
 

@@ -155,6 +155,7 @@ public enum Reason {
   ONE_FILE,
   NOT_READ,
   NOTHING_TO_JUDGE,
+  DISPATCHING_LIBRARIES,
 
   // Why a file has its role, in words that follow its name
   NO_REASON_TO_SKIP,

@@ -7,7 +7,6 @@ import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.Target;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.Vendor;
-import dev.kernelfit.core.wording.Words;
 import dev.kernelfit.rules.Outcome;
 import dev.kernelfit.rules.judgement.Check;
 import dev.kernelfit.rules.judgement.Detail;
@@ -33,7 +32,7 @@ public final class Explanations {
     }
     Problem problem = judgement.problem().get();
     Detail told =
-        judgement.outcome() == Outcome.PARTIAL ? partial(judgement, problem) : problem.detail();
+        judgement.outcome() == Outcome.PARTIAL ? partial(check, problem) : problem.detail();
     String sentence = Sentences.of(through(user, check, told));
     if (!check.fails()) {
       return sentence;
@@ -86,7 +85,8 @@ public final class Explanations {
     };
   }
 
-  private static Detail partial(Judgement judgement, Problem problem) {
+  private static Detail partial(Check check, Problem problem) {
+    Judgement judgement = check.judgement();
     int unserved = judgement.unserved().size();
     Container first =
         judgement.choices().stream()
@@ -103,13 +103,15 @@ public final class Explanations {
             : (unserved == 1 ? ": the one in " : ", the first in ")
                 + first.location().substring(0, member);
     return (unserved == 1 ? Reason.ONE_CONTAINER : Reason.SOME_CONTAINERS)
-        .of(judgement.choices().size(), unserved, where, problem.detail());
+        .of(
+            Math.max(check.file().containers().size(), judgement.choices().size()),
+            unserved,
+            where,
+            problem.detail());
   }
 
   private static String kernels(List<String> names) {
-    return names.isEmpty()
-        ? ""
-        : " These kernels fail: " + Words.firstOf(names, Sentences.MOST_KERNELS_NAMED) + ".";
+    return names.isEmpty() ? "" : " These kernels fail: " + KernelNames.few(names) + ".";
   }
 
   private static String expect(GpuBinary binary, LoadError error) {

@@ -25,7 +25,7 @@ import java.util.regex.Pattern;
 
 /** Fills in the rows of {@code sentences.tsv}. */
 public final class Sentences {
-  static final int MOST_KERNELS_NAMED = 5;
+
   private static final Pattern PLACEHOLDER = Pattern.compile("\\{(\\d)(?::([\\w ]+))?}");
   private static final Map<String, Table.Row> ROWS =
       Maps.uniqueIndex(
@@ -94,10 +94,7 @@ public final class Sentences {
       case "which" -> relative((Detail) value);
       case "commas" -> String.join(", ", each(value, Sentences::plain));
       case "each" -> String.join("", each(value, it -> " " + plain(it)));
-      case "kernels" ->
-          ((List<?>) value).isEmpty()
-              ? ""
-              : ": " + Words.firstOf((List<?>) value, MOST_KERNELS_NAMED);
+      case "kernels" -> ((List<?>) value).isEmpty() ? "" : ": " + KernelNames.few((List<?>) value);
       case "range" -> Words.range(each(value, Toolkit.class::cast));
       case "major" -> major((Toolkit) value);
       case "kind" -> kind(value) + value;

@@ -24,10 +24,13 @@ final class CheckCommand implements Command {
                 "--env",
                 "NAME=VALUE",
                 "A variable set on the devices, such as CUDA_DISABLE_PTX_JIT=1."))
-        .addOption(Arguments.toggle("--kernels", "Name the kernels that will fail. Slower."));
+        .addOption(
+            Arguments.toggle(
+                "--kernels",
+                "Name the kernels that will fail, also in JSON and in large files. Slower."));
     ReportOptions.describe(
         spec,
-        "Print a row for each binary and device.",
+        "Print each file with its outcome and its role.",
         "a .json, .sarif, JUnit .xml, .md or .html");
     LibraryOptions.describe(spec);
     PolicyOptions.describe(spec);
@@ -56,7 +59,15 @@ final class CheckCommand implements Command {
     GateResult result = gate.check(inventories);
     // Code scanners want a location for each result, also for one that is about no file.
     String first = inventories.stream().map(Inventory::name).findFirst().orElse("");
+    GateResult forPeople =
+        output.isJson()
+            ? result
+            : KernelReading.of(result, inventories)
+                .map(gate::check)
+                .filter(it -> it.status() == result.status())
+                .orElse(result);
     reports.publish(
+        Report.of(forPeople),
         Report.of(result).withPaths(name -> name.isEmpty() ? first : name),
         result.status(),
         output);

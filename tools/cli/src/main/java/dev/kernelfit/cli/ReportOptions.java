@@ -29,13 +29,23 @@ record ReportOptions(boolean verbose, List<Path> files) {
     return new ReportOptions(arguments.has("--verbose"), files);
   }
 
-  void publish(Report brief, Status status, Output output) throws IOException {
-    Report report = verbose ? brief.verbose() : brief;
+  void publish(Report report, Status status, Output output) throws IOException {
+    publish(report, report, status, output);
+  }
+
+  /** What people read may name more than programs were promised. */
+  void publish(Report forPeople, Report forPrograms, Status status, Output output)
+      throws IOException {
     output.report(status);
-    output.print(report);
+    output.print(verbose ? forPeople.verbose() : forPeople);
     for (Path file : files) {
+      Report report =
+          switch (Report.Format.ofFile(file)) {
+            case JSON, JSON_LINES, SARIF -> forPrograms;
+            default -> forPeople;
+          };
       try {
-        report.save(file);
+        (verbose ? report.verbose() : report).save(file);
       } catch (IOException e) {
         output.report(Status.BAD_INPUT);
         output.warning(file + ": the report cannot be written: " + Inputs.reason(e));

@@ -39,12 +39,9 @@ class CheckCommandTest {
   @Test
   void severalMakeATable() {
     Cli run = Cli.run("check", SAXPY, "--device", "7.5", "--device", "9.0");
-    assertThat(run.out().lines().limit(4))
-        .satisfiesExactly(
-            line -> assertThat(line).contains(SAXPY),
-            line -> assertThat(line).startsWith("DEVICE"),
-            line -> assertThat(line).contains("NATIVE"),
-            line -> assertThat(line).contains("FAILS"));
+    assertThat(run.out())
+        .startsWith("Checked " + SAXPY + " on 2 GPUs: failed on 9.0.\n\nFAILS: ")
+        .containsPattern("\nDEVICE .*\n7.5 +NATIVE .*\n9.0 +FAILS ");
   }
 
   @Test
@@ -223,5 +220,34 @@ class CheckCommandTest {
     assertThat(run.field("cause")).containsExactly("'driver-mismatch'");
     assertThat(run.json().get(0).keySet())
         .isEqualTo(Cli.run("check", "--json", SAXPY, "--device", "8.0").json().get(0).keySet());
+  }
+
+  @Test
+  void strictRefusesAYesWithoutADriver() {
+    Cli run =
+        Cli.run("check", "--targets", "sm_80", "--toolkit", "12.4", "--device", "A100", "--strict");
+    assertThat(run.status()).isEqualTo(3);
+    assertThat(run.out()).contains("Guess: No driver is given");
+    assertThat(
+            Cli.run(
+                    "check",
+                    "--targets",
+                    "sm_80",
+                    "--toolkit",
+                    "12.4",
+                    "--device",
+                    "A100@550",
+                    "--strict")
+                .status())
+        .isZero();
+  }
+
+  @Test
+  void matrixTakesThePolicy() {
+    assertThat(Cli.run("matrix", SAXPY, "--waive", "libsaxpy.so=9.0").out())
+        .containsPattern("\n9.0 .* FAILS \\(accepted\\)");
+    assertThat(Cli.run("matrix", SAXPY, "--strict").status()).isEqualTo(3);
+    assertThat(Cli.run("matrix", "--targets", "sm_80", "--toolkit", "12.4", "--strict").status())
+        .isZero();
   }
 }
