@@ -51,7 +51,7 @@ public final class Inventories {
    * else "-". A zip archive or a large binary passes through {@code java.io.tmpdir}.
    */
   public static Inventory scan(InputStream in, ScanOptions options) throws InterruptedIOException {
-    return SavedInventories.joined(scanAll(in, options), options.nameOfStream());
+    return SavedInventories.joined(scanAll(in, options), options.nameOr("-"));
   }
 
   /**
@@ -68,8 +68,17 @@ public final class Inventories {
   public static List<Inventory> scanAll(InputStream in, ScanOptions options)
       throws InterruptedIOException {
     PushbackInputStream peeked = SavedInventories.peekable(in);
-    Optional<List<Inventory>> saved = SavedInventories.read(peeked, options.nameOfStream());
+    Optional<List<Inventory>> saved = SavedInventories.read(peeked, options.nameOr("-"));
     return saved.isPresent() ? saved.get() : List.of(scanAnew(peeked, options));
+  }
+
+  /**
+   * Scans what a process on this Linux machine has loaded so far, through its own root. The
+   * inventory is called "pid 123", unless the options name it. A process that is missing or may not
+   * be read is an {@link Unread} of it.
+   */
+  public static Inventory scanProcess(long pid, ScanOptions options) throws InterruptedIOException {
+    return Processes.scan(Path.of("/proc"), pid, options.scanner(options.nameOr("pid " + pid)));
   }
 
   /**
@@ -94,7 +103,7 @@ public final class Inventories {
 
   private static Inventory scanAnew(InputStream in, ScanOptions options)
       throws InterruptedIOException {
-    String name = options.nameOfStream();
+    String name = options.nameOr("-");
     if (!isCompileCommands(name)) {
       return options.scanner(name).scan(Source.of(in)).inventory();
     }

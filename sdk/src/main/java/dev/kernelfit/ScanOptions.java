@@ -91,8 +91,8 @@ public final class ScanOptions {
     return Optional.ofNullable(toolkit);
   }
 
-  String nameOfStream() {
-    return name == null ? "-" : name;
+  String nameOr(String usual) {
+    return name == null ? usual : name;
   }
 
   Scanner scanner(String input) {

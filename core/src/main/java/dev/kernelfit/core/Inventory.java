@@ -82,6 +82,9 @@ public abstract class Inventory {
   /** Returns the container images in it: one for each platform. Empty for other inputs. */
   public abstract List<ContainerImage> containerImages();
 
+  /** Returns the process that has loaded its binaries. Empty for other inputs. */
+  public abstract List<RunningProcess> processes();
+
   /** Returns where a build file sets the targets of its binaries. Empty for other inputs. */
   public abstract List<Region> regions();
 

@@ -5,10 +5,12 @@ import dev.kernelfit.core.Cause;
 import dev.kernelfit.core.ContainerImage;
 import dev.kernelfit.core.Device;
 import dev.kernelfit.core.GpuBinary;
+import dev.kernelfit.core.RunningProcess;
 import dev.kernelfit.core.Vendor;
 import dev.kernelfit.rules.ContainerMode;
 import dev.kernelfit.rules.Outcome;
 import dev.kernelfit.rules.code.Platform;
+import dev.kernelfit.rules.judgement.Assumption;
 import dev.kernelfit.rules.judgement.Check;
 import dev.kernelfit.rules.judgement.Problem;
 import dev.kernelfit.rules.judgement.Reason;
@@ -54,6 +56,9 @@ final class Launch {
   /** Takes the platforms of its image, if it is one. */
   List<FileVerdict> judge(
       List<Subject> files, Optional<Platforms> platforms, Optional<ContainerMode> mode) {
+    if (application.process().isPresent()) {
+      return inProcess(files, application.process().get());
+    }
     return platforms
         .map(it -> inContainer(files, application.image().orElseThrow(), it, mode))
         .orElseGet(
@@ -61,6 +66,15 @@ final class Launch {
                 files.stream()
                     .map(file -> overLibcuda(file, device, Optional.empty(), ContainerMode.CDI))
                     .toList());
+  }
+
+  private List<FileVerdict> inProcess(List<Subject> files, RunningProcess process) {
+    Map<String, String> variables = new LinkedHashMap<>(process.environment());
+    variables.putAll(device.environment());
+    Device inside = device.toBuilder().environment(variables).build();
+    return files.stream()
+        .map(it -> plain(it, inside).assuming(Assumption.LATER_LOADS.of(process.root().toString())))
+        .toList();
   }
 
   private List<FileVerdict> inContainer(

@@ -50,7 +50,8 @@ public enum Assumption {
   SPECIALISED_KERNELS("specialised"),
   LINKED_AT_RUN_TIME("not-yet-linked"),
 
-  PACKAGES_NOT_KNOWN("packages-not-known");
+  PACKAGES_NOT_KNOWN("packages-not-known"),
+  LATER_LOADS("later-loads");
 
   /** These say how a verdict was reached. The others may be wrong, and then so may a yes. */
   private static final Set<String> CERTAIN =

@@ -5,6 +5,7 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Sets;
 import dev.kernelfit.core.ContainerImage;
 import dev.kernelfit.core.GpuBinary;
+import dev.kernelfit.core.RunningProcess;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.facts.GpuLibrary;
 import dev.kernelfit.core.facts.KnownFiles;
@@ -29,6 +30,7 @@ public final class Application {
 
   private final Resolver resolver;
   private final Optional<ContainerImage> image;
+  private final Optional<RunningProcess> process;
   private final List<GpuBinary> programs;
   private final Set<GpuBinary> unreached = Sets.newIdentityHashSet();
   private final ListMultimap<String, GpuBinary> byNeededName = ArrayListMultimap.create();
@@ -46,12 +48,14 @@ public final class Application {
   Application(
       Resolver resolver,
       Optional<ContainerImage> image,
+      Optional<RunningProcess> process,
       List<GpuBinary> files,
       List<GpuBinary> programs,
       Optional<Predicate<GpuBinary>> workload,
       List<String> dataFiles) {
     this.resolver = resolver;
     this.image = image;
+    this.process = process;
     this.programs = programs;
     this.isNarrowed = workload.isPresent();
     this.dataFiles = dataFiles;
@@ -101,6 +105,11 @@ public final class Application {
   /** Returns the container image that it is, if it is one. */
   public Optional<ContainerImage> image() {
     return image;
+  }
+
+  /** Returns the process that it is, if it is one. */
+  public Optional<RunningProcess> process() {
+    return process;
   }
 
   /** Returns the programs that are started, if they are known. */
@@ -164,8 +173,11 @@ public final class Application {
     return programs.contains(file);
   }
 
-  /** Returns whether its program cannot start without this file. */
+  /** Returns whether its program cannot start without this file, or its process has loaded it. */
   public boolean isRequired(GpuBinary file) {
+    if (process.isPresent()) {
+      return has(file);
+    }
     return programByFile.containsKey(file)
         && (isProgram(file)
             || usesOf(file).stream().anyMatch(it -> it.dependency().kind() != Kind.PLUGIN));

@@ -10,6 +10,7 @@ import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.Inventory;
 import dev.kernelfit.core.Location;
+import dev.kernelfit.core.RunningProcess;
 import dev.kernelfit.core.SoftwarePackage;
 import dev.kernelfit.core.Unread;
 import dev.kernelfit.rules.loader.Loader;
@@ -23,10 +24,14 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Sorts the files of a check into applications: each container image, and all the rest. */
+/**
+ * Sorts the files of a check into applications: each container image, each process, and all the
+ * rest.
+ */
 public final class Applications {
   private final Loader loader;
   private final Packages packages;
+  private final List<RunningProcess> processes;
   private final List<Inventory> inventories;
   private final Map<Optional<Location>, Application> byImage = new LinkedHashMap<>();
 
@@ -35,6 +40,7 @@ public final class Applications {
     inventories = ImmutableList.copyOf(Iterables.concat(inputs, workload.libraryPath()));
     loader =
         Loader.over(inventories, workload.libraryPath().stream().map(Inventory::name).toList());
+    processes = inputs.stream().flatMap(it -> it.processes().stream()).toList();
     Map<Optional<Location>, List<GpuBinary>> files = new HashMap<>();
     List<Optional<ContainerImage>> images = new ArrayList<>(List.of(Optional.empty()));
     for (Inventory input : inputs) {
@@ -62,10 +68,25 @@ public final class Applications {
           new Application(
               new Resolver(loader, inputs, workload, image),
               image,
+              Optional.empty(),
               own,
               programs.isEmpty() ? image.flatMap(loader::entryPoint).stream().toList() : programs,
               selected,
               dataFiles(image)));
+    }
+    for (RunningProcess process : processes) {
+      Optional<Location> root = Optional.of(process.root());
+      Resolver resolver = new Resolver(loader, inputs, workload, Optional.empty());
+      byImage.put(
+          root,
+          new Application(
+              resolver,
+              Optional.empty(),
+              Optional.of(process),
+              files.getOrDefault(root, List.of()),
+              List.of(),
+              Optional.empty(),
+              List.of()));
     }
   }
 
@@ -108,7 +129,15 @@ public final class Applications {
   }
 
   private Optional<Location> rootOf(GpuBinary file) {
-    return loader.imageOf(file).map(ContainerImage::root);
+    return loader
+        .imageOf(file)
+        .map(ContainerImage::root)
+        .or(
+            () ->
+                processes.stream()
+                    .map(RunningProcess::root)
+                    .filter(root -> root.parts().get(0).equals(file.location().parts().get(0)))
+                    .findFirst());
   }
 
   private List<String> dataFiles(Optional<ContainerImage> image) {

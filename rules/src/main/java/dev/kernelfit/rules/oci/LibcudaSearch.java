@@ -31,6 +31,8 @@ public final class LibcudaSearch {
         applications.inventories().stream()
             .flatMap(inventory -> inventory.binaries().stream())
             .filter(file -> file.driverLibrary().isPresent())
+            // A process has its host's, which stays behind when it moves.
+            .filter(file -> applications.of(file).process().isEmpty())
             .toList();
   }
 
@@ -55,7 +57,7 @@ public final class LibcudaSearch {
 
   /** Returns the one that the loader finds before the host's. */
   private Optional<Lookup> foundFirst(GpuBinary file) {
-    if (libraries.isEmpty()) {
+    if (libraries.isEmpty() || applications.of(file).process().isPresent()) {
       return Optional.empty();
     }
     return byProcess.computeIfAbsent(

@@ -26,6 +26,8 @@ record Subjects(List<Inventory> spelled, List<Path> builds, Arguments arguments)
         .addOption(
             Arguments.single(
                 "--targets", "LIST", "One container's targets, such as \"sm_80 compute_80\"."))
+        .addOption(
+            Arguments.single("--pid", "N", "A running process, for what it has loaded so far."))
         .addOption(Arguments.flagsOption())
         .addOption(Arguments.buildOption())
         .addOption(Arguments.defineOption())
@@ -41,7 +43,7 @@ record Subjects(List<Inventory> spelled, List<Path> builds, Arguments arguments)
       throw new InvalidInputException("--define needs --build or --flags");
     }
     if (!hasSource && !arguments.has("--targets")) {
-      if (arguments.files().isEmpty()) {
+      if (arguments.files().isEmpty() && !arguments.has("--pid")) {
         String others = arguments.command().equals("inspect") ? "" : " --targets,";
         throw new InvalidInputException(
             "give a FILE,"
@@ -76,6 +78,7 @@ record Subjects(List<Inventory> spelled, List<Path> builds, Arguments arguments)
   /** Returns true if all flags are rejected and all files are missing. */
   boolean isHopeless() {
     return spelled.stream().allMatch(it -> it.subjects().isEmpty())
+        && !arguments.has("--pid")
         && builds.stream().noneMatch(Files::exists)
         && arguments.files().stream()
             .noneMatch(it -> it.equals(Inputs.STANDARD_INPUT) || new File(it).exists());
@@ -88,6 +91,12 @@ record Subjects(List<Inventory> spelled, List<Path> builds, Arguments arguments)
     }
     for (String file : arguments.files()) {
       inventories.addAll(inputs.scanAll(file, arguments.scanOptions()));
+    }
+    for (String pid : arguments.values("--pid")) {
+      if (!pid.matches("\\d{1,18}")) {
+        throw new InvalidInputException("--pid takes the number of a process, not '" + pid + "'");
+      }
+      inventories.add(Inventories.scanProcess(Long.parseLong(pid), arguments.scanOptions()));
     }
     return inventories;
   }

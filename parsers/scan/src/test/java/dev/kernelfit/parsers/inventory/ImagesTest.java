@@ -248,4 +248,20 @@ class ImagesTest {
         .extracting(it -> it.location().fileName())
         .containsExactlyInAnyOrder("libcudart.so.12", "libnvidia-cut.so", "app.lz4");
   }
+
+  @Test
+  void imagesArePlatformsOfOneOnlyIfOneTagListsThem() throws IOException {
+    for (String second : List.of("web:1", "trainer:1")) {
+      Tars.Layout layout = new Tars.Layout();
+      String tag = ",'annotations':{'org.opencontainers.image.ref.name':'%s'}";
+      byte[] layer = Tars.tar("note", "a");
+      byte[] archive =
+          layout.archive(
+              layout.image("amd64", layer) + tag.formatted("web:1"),
+              layout.image("arm64", layer) + tag.formatted(second));
+      List<ContainerImage> images = Scan.of(archive).inventory.containerImages();
+      assertThat(images.get(0).index().equals(images.get(1).index()))
+          .isEqualTo(second.equals("web:1"));
+    }
+  }
 }

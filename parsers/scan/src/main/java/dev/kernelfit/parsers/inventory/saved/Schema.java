@@ -21,6 +21,7 @@ import dev.kernelfit.core.Linkage;
 import dev.kernelfit.core.Location;
 import dev.kernelfit.core.PtxVersion;
 import dev.kernelfit.core.Region;
+import dev.kernelfit.core.RunningProcess;
 import dev.kernelfit.core.SoftwarePackage;
 import dev.kernelfit.core.Target;
 import dev.kernelfit.core.Toolkit;
@@ -172,6 +173,16 @@ final class Schema {
               ContainerImage.Builder::loaderFolders)
           .codec();
 
+  private static final Codec<RunningProcess> PROCESS =
+      Fields.of(() -> RunningProcess.builder(Location.of("")), RunningProcess.Builder::build)
+          .one("root", LOCATION, RunningProcess::root, RunningProcess.Builder::root)
+          .map(
+              "environment",
+              TEXT.byName(),
+              RunningProcess::environment,
+              RunningProcess.Builder::environment)
+          .codec();
+
   private static final Codec<Region> REGION =
       Fields.of(() -> Region.builder(""), Region.Builder::build)
           .one("name", LOCATION, Region::location, Region.Builder::location)
@@ -236,6 +247,7 @@ final class Schema {
               Inventory::containerImages,
               Inventory.Builder::containerImages)
           .list("regions", REGION, Inventory::regions, Inventory.Builder::regions)
+          .list("processes", PROCESS, Inventory::processes, Inventory.Builder::processes)
           .one("knowsPackages", BOOLEAN, Inventory::knowsPackages, Inventory.Builder::knowsPackages)
           .list("packages", PACKAGE, Inventory::packages, Inventory.Builder::packages)
           .map("owners", PACKAGE.sharedBy(LOCATION), Inventory::owners, Inventory.Builder::owners)

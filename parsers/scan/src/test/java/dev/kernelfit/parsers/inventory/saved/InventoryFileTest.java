@@ -15,9 +15,12 @@ import dev.kernelfit.core.Inventory;
 import dev.kernelfit.core.Linkage;
 import dev.kernelfit.core.Location;
 import dev.kernelfit.core.PtxVersion;
+import dev.kernelfit.core.RunningProcess;
+import dev.kernelfit.core.SoftwarePackage;
 import dev.kernelfit.core.Target;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.Unread;
+import dev.kernelfit.core.paths.SealedPaths;
 import dev.kernelfit.parsers.files.UnreadableException;
 import dev.kernelfit.testing.Needs;
 import java.io.ByteArrayInputStream;
@@ -25,6 +28,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.zip.CRC32;
@@ -128,6 +132,45 @@ class InventoryFileTest {
 
     assertThat(read(versionOne()))
         .containsExactly(image, Inventory.builder("empty").knowsPackages(false).build());
+  }
+
+  @Test
+  void theSecondVersionKeepsOpening() throws IOException {
+    SoftwarePackage owner =
+        SoftwarePackage.builder(
+                SoftwarePackage.Kind.CONDA,
+                "ucx",
+                "1.22.0",
+                Location.parse("pid 7!/conda-meta/ucx.json"))
+            .variant("h0_1")
+            .addDependencies("libgcc")
+            .addOptionalDependencies("cuda-cudart")
+            .isOnlyDependency(true)
+            .os(HostOs.LINUX)
+            .cpu(HostCpu.X86_64)
+            .build();
+    Location file = Location.of("pid 7").member("wow!/libk.so");
+    Inventory process =
+        Inventory.builder("pid 7")
+            .addBinaries(GpuBinary.builder(file).build())
+            .addPackages(owner)
+            .putOwners(file, owner)
+            .putLinkTargets(Location.parse("pid 7!/lib"), "usr/lib")
+            .addProcesses(
+                RunningProcess.builder(Location.of("pid 7"))
+                    .putEnvironment("HSA_XNACK", "1")
+                    .build())
+            .build();
+    Inventory image =
+        Inventory.builder("env")
+            .putLinkTargets(Location.of("env"), SealedPaths.of("/home/me/env"))
+            .addContainerImages(
+                ContainerImage.builder(Location.of("env/a.tar")).index("web:1").build())
+            .build();
+
+    // Never write this file again either.
+    Path saved = Needs.project("parsers/scan/src/test/resources/version-2.inventory");
+    assertThat(read(Files.readAllBytes(saved))).containsExactly(process, image);
   }
 
   @Test
