@@ -104,4 +104,48 @@ class BindingsTest {
 
     assertThat(answer(run(on("7.5@535"), file))).isEqualTo(expected);
   }
+
+  /**
+   * The ends of each range are those of NVIDIA's release notes, and of its issues 3589 and 4317.
+   */
+  @ParameterizedTest
+  @CsvSource({
+    "tensorrt-8.6-1.5.10.jar!/libjni.so, 8, 3.7@470, FAILS no-image",
+    "tensorrt-8.5.jar!/libjni.so, 8, 3.7@470, NATIVE",
+    "app/libjni.so, 8, 9.0@580, NATIVE",
+    "app/libjni.so, 8, 10.0@580, FAILS no-image",
+    "app/libjni.so, 10, 12.0@580, NATIVE",
+    "tensorrt_bindings-10.7.0.whl!/libjni.so, 10, 12.0@580, FAILS no-image",
+    "tensorrt_bindings-10.8.0.whl!/libjni.so, 10, 12.0@580, NATIVE",
+    "torch_tensorrt-2.6.0.whl!/libjni.so, 10, 12.0@580, NATIVE",
+    "app/libjni.so, 10, 6.1@535, FAILS no-image"
+  })
+  void aBindingToTensorRtHasTheGpusOfItsRelease(
+      String path, int major, String gpu, String expected) {
+    assertThat(answer(run(on(gpu), at(path).needing("libnvinfer.so." + major))))
+        .isEqualTo(expected);
+  }
+
+  @Test
+  void aFrameworkNeedsTheLibrariesThatItOpensByName() {
+    GateResult result =
+        run(
+            on("7.5@535").selfContained(),
+            at("app/libtensorflow_framework.so.2").with("sm_75").runtime("12.0"),
+            at("app/libcudnn.so.8").with("sm_75"));
+    assertThat(first(result).cause()).contains(Cause.MISSING_LIBRARY);
+    assertThat(first(result).explanation())
+        .contains("libcudart.so.12", "libcufft.so.11")
+        .doesNotContain("cudnn", "nccl");
+  }
+
+  @Test
+  void itsBuildWithoutKernelsOpensNone() {
+    GateResult result =
+        run(
+            on("7.5@535").selfContained(),
+            at("app/libtensorflow_framework.so.2"),
+            at("app/libk.so").with("sm_75"));
+    assertThat(answer(result)).isEqualTo("NATIVE");
+  }
 }

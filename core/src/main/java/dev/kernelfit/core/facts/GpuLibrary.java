@@ -66,6 +66,16 @@ public final class GpuLibrary {
     return named(file).or(() -> named(file + (file.contains("64_") ? ".dll" : ".so")));
   }
 
+  /** Returns the SONAMEs that the library with this stem has for a CUDA major, oldest first. */
+  public static List<String> sonames(String stem, Toolkit cuda) {
+    return Stream.ofNullable(PRODUCTS.get(LibraryName.stemOf(stem)))
+        .flatMap(product -> RELEASES.getOrDefault(product.get("product"), List.of()).stream())
+        .filter(
+            row -> major(row.find("cuda").map(Toolkit::parse)).equals(Optional.of(cuda.major())))
+        .map(row -> "lib" + stem + ".so." + row.get("version"))
+        .toList();
+  }
+
   public LibraryName name() {
     return name;
   }

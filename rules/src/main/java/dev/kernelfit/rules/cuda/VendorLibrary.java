@@ -57,7 +57,7 @@ public final class VendorLibrary {
     boolean failsAnyway = all.outcome() == Outcome.FAILS;
     Optional<Detail> refusal =
         excludingSupport()
-            .map(support -> Reason.NOT_SUPPORTED.of(support.product(), support.lowest(), gpu))
+            .map(support -> refusal(support, gpu))
             .or(() -> dispatches && !failsAnyway ? dropped() : Optional.empty());
     if (refusal.isPresent()) {
       // Where something would load, the library refuses with an error of its own.
@@ -92,6 +92,13 @@ public final class VendorLibrary {
                             && it.hasVersion(soname.get().version()))
                 .isPresent();
     return LibrarySupport.of(fileSaysMore ? file : name).filter(support -> support.excludes(gpu));
+  }
+
+  /** Says that a release leaves the GPU out. */
+  public static Detail refusal(LibrarySupport support, ComputeCapability gpu) {
+    return support.predates(gpu)
+        ? Reason.NOT_YET_SUPPORTED.of(support.product(), support.highest().orElseThrow(), gpu)
+        : Reason.NOT_SUPPORTED.of(support.product(), support.lowest(), gpu);
   }
 
   private Optional<Detail> dropped() {

@@ -2,6 +2,8 @@ package dev.kernelfit.rules.engine;
 
 import static java.util.Comparator.comparing;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import dev.kernelfit.core.Architecture;
 import dev.kernelfit.core.Cause;
 import dev.kernelfit.core.ComputeCapability;
@@ -15,16 +17,21 @@ import dev.kernelfit.core.Target;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.Vendor;
 import dev.kernelfit.core.facts.GpuLibrary;
+import dev.kernelfit.core.facts.KnownFiles;
+import dev.kernelfit.core.facts.LibrarySupport;
 import dev.kernelfit.rules.code.Platform;
 import dev.kernelfit.rules.code.Possibilities;
+import dev.kernelfit.rules.cuda.VendorLibrary;
 import dev.kernelfit.rules.fixes.FixSearch;
 import dev.kernelfit.rules.hip.GfxOverride;
 import dev.kernelfit.rules.judgement.Check;
 import dev.kernelfit.rules.judgement.Detail;
 import dev.kernelfit.rules.judgement.Judgement;
 import dev.kernelfit.rules.judgement.Reason;
+import dev.kernelfit.rules.libraries.DeclaredNeeds;
 import dev.kernelfit.rules.libraries.DeclaredNeeds.Kind;
 import dev.kernelfit.rules.libraries.Dependency;
+import dev.kernelfit.rules.wording.Advice;
 import java.util.List;
 import java.util.Optional;
 
@@ -143,6 +150,31 @@ final class DriverFloor {
       }
     }
     return Optional.empty();
+  }
+
+  /** Nor does any build of it serve a GPU that NVIDIA leaves out of that release. */
+  static Optional<Check> unsupportedGpu(GpuBinary file, List<Dependency> needs, Device device) {
+    List<ComputeCapability> gpus =
+        ImmutableList.copyOf(Iterables.filter(device.architectures(), ComputeCapability.class));
+    return needs.stream()
+        .filter(need -> need.state() == Dependency.State.ELSEWHERE && !gpus.isEmpty())
+        .filter(
+            need ->
+                !KnownFiles.isOptional(file.name())
+                    && !DeclaredNeeds.isForAFeature(file, need.name()))
+        .flatMap(
+            need ->
+                LibrarySupport.neededBy(file.name(), need.name()).stream()
+                    .filter(support -> gpus.stream().allMatch(support::excludes))
+                    .map(
+                        support ->
+                            Check.stopped(
+                                file,
+                                Cause.NO_IMAGE,
+                                Reason.NEED_NOT_SUPPORTED.of(
+                                    need.name(), VendorLibrary.refusal(support, gpus.get(0))),
+                                Advice.otherRelease(support, gpus.get(0)))))
+        .findFirst();
   }
 
   private static boolean predates(Architecture gpu, Toolkit toolkit) {

@@ -37,6 +37,7 @@ final class FileChecks {
       List.of(
           FileChecks::missingLibraries,
           it -> DriverFloor.droppedGpu(it.file, it.needs, it.device),
+          it -> DriverFloor.unsupportedGpu(it.file, it.needs, it.device),
           it -> RocmLibraries.runtime(it.file, it.needs, it.device),
           it -> RocmLibraries.rocblas(it.file, it.application, it.device));
 

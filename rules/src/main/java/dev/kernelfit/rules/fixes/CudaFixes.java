@@ -18,6 +18,7 @@ import dev.kernelfit.rules.cuda.ForwardCompatibility;
 import dev.kernelfit.rules.cuda.VendorLibrary;
 import dev.kernelfit.rules.judgement.Answer;
 import dev.kernelfit.rules.judgement.Judgement;
+import dev.kernelfit.rules.wording.Advice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -48,14 +49,7 @@ final class CudaFixes {
     }
     return new VendorLibrary(binary, gpu)
         .excludingSupport()
-        .map(
-            support ->
-                support.hasOlderReleases()
-                    ? "Use a version of %s before %s that supports %s, or a GPU of %s or later."
-                        .formatted(support.product(), support.since(), gpu, support.lowest())
-                    : "Use a GPU of %s or later, or exclude %s if the application never calls it."
-                        .formatted(support.lowest(), support.product()))
-        .map(text -> new Fix.Advice(JointFixes.OTHER_BUILD, text));
+        .map(support -> Advice.otherRelease(support, gpu));
   }
 
   private boolean causeIs(Cause... causes) {

@@ -1,11 +1,14 @@
 package dev.kernelfit.rules.libraries;
 
 import com.google.common.base.Joiner;
+import com.google.common.collect.Streams;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.Linkage;
+import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.facts.GpuLibrary;
 import dev.kernelfit.core.facts.LibraryName;
 import dev.kernelfit.core.facts.Table;
+import dev.kernelfit.core.facts.Toolkits;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -59,10 +62,7 @@ public final class DeclaredNeeds {
             .filter(
                 part ->
                     linked.stream()
-                        .noneMatch(
-                            it ->
-                                it.equalsIgnoreCase(part.name())
-                                    || it.startsWith(part.name() + ".")))
+                        .noneMatch(it -> stemOf(it).equals(stemOf(part.name().replace(ANY, "0")))))
             .ifPresent(needs::add);
       }
     }
@@ -72,7 +72,7 @@ public final class DeclaredNeeds {
   /** Returns whether a file calls this library only for one feature, which not every GPU has. */
   public static boolean isForAFeature(GpuBinary user, String library) {
     Optional<String> caller = nameOf(user).map(LibraryName::stem);
-    Optional<String> called = LibraryName.parse(library).map(LibraryName::stem);
+    Optional<String> called = stemOf(library);
     return PARTS.stream()
         .anyMatch(
             row ->
@@ -101,6 +101,11 @@ public final class DeclaredNeeds {
       String name = opener.isDll() ? stem + ".dll" : "lib" + stem + ".so";
       return Optional.of(new Declared(name, Kind.PLUGIN));
     }
+    if (row.get("kind").equals("cuda")) {
+      return Toolkits.newestIn(file)
+          .filter(unused -> !opener.isDll() && file.mayHaveGpuCode())
+          .flatMap(cuda -> forCuda(stem, cuda));
+    }
     Optional<String> major = opener.major().map(Object::toString);
     // A build that holds its kernels itself is not split into parts.
     Optional<String> version =
@@ -110,6 +115,22 @@ public final class DeclaredNeeds {
     return version
         .map(it -> opener.isDll() ? stem + "64_" + it + ".dll" : "lib" + stem + ".so." + it)
         .map(name -> new Declared(name, Kind.PART));
+  }
+
+  /** Where one CUDA has several versions of a library, as of cuDNN, any will do. */
+  private static Optional<Declared> forCuda(String stem, Toolkit cuda) {
+    List<String> names = GpuLibrary.sonames(stem, cuda);
+    return Streams.findLast(names.stream())
+        .map(
+            newest ->
+                new Declared(
+                    names.size() == 1 ? newest : "lib" + stem + ".so." + ANY,
+                    Kind.PART,
+                    GpuLibrary.named(newest)));
+  }
+
+  private static Optional<String> stemOf(String name) {
+    return LibraryName.parse(name).map(LibraryName::stem);
   }
 
   /** Only a full file name, such as libnvrtc.so.11.8.89, tells it: the SONAME ends in 11.2. */

@@ -1,6 +1,8 @@
 package dev.kernelfit.rules.wording;
 
+import dev.kernelfit.core.ComputeCapability;
 import dev.kernelfit.core.Fix;
+import dev.kernelfit.core.facts.LibrarySupport;
 import dev.kernelfit.core.wording.Words;
 import dev.kernelfit.rules.Need;
 import java.util.ArrayList;
@@ -35,5 +37,24 @@ public final class Advice {
                 Words.list(products),
                 products.size() == 1 ? "it" : "them",
                 packages.isEmpty() ? "" : " (" + String.join("; ", packages) + ")"));
+  }
+
+  /** Says what to do about a release that NVIDIA does not support on this GPU. */
+  public static Fix otherRelease(LibrarySupport support, ComputeCapability gpu) {
+    String text;
+    if (support.predates(gpu)) {
+      text =
+          "Use a build for a later version of %s that supports %s."
+              .formatted(support.product(), gpu);
+    } else if (support.hasOlderReleases()) {
+      text =
+          "Use a version of %s before %s that supports %s, or a GPU of %s or later."
+              .formatted(support.product(), support.since(), gpu, support.lowest());
+    } else {
+      text =
+          "Use a GPU of %s or later, or exclude %s if the application never calls it."
+              .formatted(support.lowest(), support.product());
+    }
+    return new Fix.Advice("use-other-build", text);
   }
 }
