@@ -73,6 +73,21 @@ public final class KnownFiles {
     return match("driver", path).isPresent();
   }
 
+  /** Returns whether a kernel of this name marks a profiler or debugger of NVIDIA's. */
+  public static boolean isKernelOfTool(String kernel) {
+    return match("tool-kernel", kernel).isPresent();
+  }
+
+  /** Returns whether a program reads this file as it runs, and could keep a module in it. */
+  public static boolean isScript(String path) {
+    return match("script", path).isPresent();
+  }
+
+  /** Returns whether GPU code that is quoted in this file is only there to be read or compiled. */
+  public static boolean isIllustration(String path) {
+    return match("illustration", path).isPresent();
+  }
+
   /** Returns whether a language's runtime would load this, though nothing links to it. */
   public static boolean isModule(String path) {
     return match("module", path).isPresent();

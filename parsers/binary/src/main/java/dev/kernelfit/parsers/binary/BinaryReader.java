@@ -5,6 +5,8 @@ import dev.kernelfit.core.Container.Role;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.Linkage;
 import dev.kernelfit.core.Toolkit;
+import dev.kernelfit.core.facts.GpuLibrary;
+import dev.kernelfit.core.facts.KnownFiles;
 import dev.kernelfit.core.facts.Toolkits;
 import dev.kernelfit.parsers.binary.host.CoffFile;
 import dev.kernelfit.parsers.binary.host.ElfFile;
@@ -17,6 +19,7 @@ import dev.kernelfit.parsers.binary.io.Bytes;
 import dev.kernelfit.parsers.binary.io.Expansion;
 import dev.kernelfit.parsers.binary.payload.BareImages;
 import dev.kernelfit.parsers.binary.payload.Collector;
+import dev.kernelfit.parsers.binary.payload.EmbeddedModules;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongConsumer;
@@ -32,15 +35,18 @@ public final class BinaryReader {
 
   private final String fileName;
   private final Collector collector;
+  private final EmbeddedModules modules;
   private final StraySearch strays;
   private final GpuBinary.Builder binary;
   private Optional<Toolkit> runtime = Optional.empty();
   private boolean hasHost;
+  private Optional<String> libraryName = Optional.empty();
 
   private BinaryReader(String name, String fileName, Collector collector) {
     this.fileName = fileName;
     this.collector = collector;
-    this.strays = new StraySearch(collector);
+    this.modules = new EmbeddedModules(collector);
+    this.strays = new StraySearch(collector, modules);
     this.binary = GpuBinary.builder(name);
   }
 
@@ -68,6 +74,14 @@ public final class BinaryReader {
     } else {
       reader.readPart(format, file, "");
     }
+    return reader.finish();
+  }
+
+  /** Reads the bare modules in a file that is no binary, such as a script or a class file. */
+  public static GpuBinary readModules(Bytes data, boolean wantsKernels, Expansion expansion) {
+    BinaryReader reader =
+        new BinaryReader("", "", new Collector(wantsKernels, expansion, offset -> {}));
+    reader.modules.search(data, "");
     return reader.finish();
   }
 
@@ -114,6 +128,7 @@ public final class BinaryReader {
     }
     if (!hasHost) {
       hasHost = true;
+      libraryName = host.libraryName();
       binary.os(host.os()).cpu(host.cpu()).libraryName(host.libraryName());
     }
     runtime =
@@ -121,7 +136,18 @@ public final class BinaryReader {
             runtime, new HostReader(host, linkage, file, member, collector, strays).read());
   }
 
+  /** A vendor's library picks among its modules by GPU, and OpenMP's have been collected. */
+  private boolean ownsItsModules() {
+    String name = libraryName.orElse(fileName);
+    return GpuLibrary.named(name).flatMap(GpuLibrary::vendor).isEmpty()
+        && !KnownFiles.isOfDriver(name)
+        && collector.containers().stream().noneMatch(it -> it.role() == Role.BARE);
+  }
+
   private GpuBinary finish() {
+    if (ownsItsModules()) {
+      modules.finish();
+    }
     List<Container> containers = collector.containers();
     boolean hasRelocatable = false;
     for (Container container : containers) {

@@ -73,6 +73,10 @@ final class HostReader {
     if (found().isEmpty()) {
       search(codeSections); // where .incbin puts a file unless told otherwise
     }
+    boolean linksToDriver =
+        libraries.stream()
+            .anyMatch(name -> name.startsWith("libcuda.so") || name.equalsIgnoreCase("nvcuda.dll"));
+    dataSections.stream().forEach(i -> strays.searchCompressed(section(i), linksToDriver));
     if (isGccOffload || (found().isEmpty() && mayHaveBareImages())) {
       searchBareImages();
     }

@@ -56,7 +56,7 @@ final class StaticRuntime {
         : Optional.empty();
   }
 
-  private static long magic(String text) {
+  static long magic(String text) {
     return text.charAt(0) | text.charAt(1) << 8 | text.charAt(2) << 16 | text.charAt(3) << 24;
   }
 }

@@ -1,18 +1,23 @@
 package dev.kernelfit.parsers.binary;
 
 import dev.kernelfit.core.Container;
+import dev.kernelfit.parsers.binary.host.Elf;
 import dev.kernelfit.parsers.binary.host.Section;
 import dev.kernelfit.parsers.binary.io.Bytes;
 import dev.kernelfit.parsers.binary.io.MagicSearch;
 import dev.kernelfit.parsers.binary.payload.Collector;
 import dev.kernelfit.parsers.binary.payload.CompressedBundle;
+import dev.kernelfit.parsers.binary.payload.EmbeddedModules;
 import dev.kernelfit.parsers.binary.payload.Fatbin;
 import dev.kernelfit.parsers.binary.payload.OffloadBinary;
 import dev.kernelfit.parsers.binary.payload.OffloadBundle;
 
 /** Finds containers among other data, where cuBLASLt keeps 469 of its own. */
 final class StraySearch {
+  private static final String LOADER = "cuModuleLoad";
+
   private final Collector collector;
+  private final EmbeddedModules modules;
   private final MagicSearch search =
       new MagicSearch(
           Fatbin.MAGIC,
@@ -21,10 +26,15 @@ final class StraySearch {
           OffloadBinary.MAGIC,
           Wrappers.CUDA_MAGIC,
           Wrappers.HIP_MAGIC,
-          StaticRuntime.SIGN_MAGIC);
+          StaticRuntime.SIGN_MAGIC,
+          Elf.MAGIC_NUMBER,
+          EmbeddedModules.PTX_MAGIC,
+          StaticRuntime.magic(LOADER));
+  private boolean sawLoader;
   private boolean sawRuntimeSign;
 
-  StraySearch(Collector collector) {
+  StraySearch(Collector collector, EmbeddedModules modules) {
+    this.modules = modules;
     this.collector = collector;
   }
 
@@ -53,11 +63,23 @@ final class StraySearch {
             return binaries.read(bytes.from(at));
           } else if (StaticRuntime.hasSignAt(bytes, at)) {
             sawRuntimeSign = true;
+          } else if (bytes.matches(at, LOADER)) {
+            sawLoader = true;
           } else if (section.kind() == Section.Kind.UNDIVIDED && at % 4 == 0) {
             wrappers.offer(at, bytes.size() - at);
           }
-          return 0;
+          return modules.offer(bytes.from(at), section.name());
         });
     binaries.finish();
+  }
+
+  /**
+   * Searches again for what is compressed, if the file calls the driver. Gzip's magic is slow to
+   * find.
+   */
+  void searchCompressed(Section section, boolean linksToDriver) {
+    if (sawLoader || linksToDriver) {
+      modules.searchCompressed(section.bytes(), section.name());
+    }
   }
 }

@@ -194,6 +194,8 @@ final class FileScanner {
     }
     if (isZipBehindPrefix(content, first, head)) {
       readZip(content);
+    } else if (QuotedModules.read(spooled == null ? content : spooled, head, place, context, out)) {
+      return;
     } else if (place.isInput()) {
       out.unread.add(ForeignFiles.named(out.location, head));
     } else {

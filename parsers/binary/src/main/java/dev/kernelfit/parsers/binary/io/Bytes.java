@@ -3,6 +3,7 @@ package dev.kernelfit.parsers.binary.io;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.InputStream;
 import java.nio.channels.FileChannel;
 
 /**
@@ -108,6 +109,26 @@ public final class Bytes {
     byte[] bytes = new byte[(int) Math.min(size, most)];
     copy(0, bytes, bytes.length);
     return bytes;
+  }
+
+  /** Returns the range as a stream, which needs no closing. */
+  public InputStream stream() {
+    return new InputStream() {
+      private long at;
+
+      @Override
+      public int read() {
+        return at < size ? u8(at++) : -1;
+      }
+
+      @Override
+      public int read(byte[] into, int offset, int length) {
+        byte[] part = from(at).head(length);
+        System.arraycopy(part, 0, into, offset, part.length);
+        at += part.length;
+        return part.length == 0 && length > 0 ? -1 : part.length;
+      }
+    };
   }
 
   /** Returns whether these bytes, one to a character, stand at a position. */

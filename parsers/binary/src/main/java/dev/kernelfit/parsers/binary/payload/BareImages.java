@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Images with no container around them: a file of their own, or the data of an OpenMP program. */
 public final class BareImages {
-  private static final long DOT_VERSION = 0x7265762EL;
+
   private static final int LONGEST_PTX_HEADER = 512;
 
   private final Collector collector;
@@ -73,7 +73,7 @@ public final class BareImages {
   /** Finds the images in a section. */
   public void search(Bytes data, String location) {
     if (search == null) {
-      search = new MagicSearch(DOT_VERSION, Elf.MAGIC_NUMBER);
+      search = new MagicSearch(EmbeddedModules.PTX_MAGIC, Elf.MAGIC_NUMBER);
     }
     search.run(data, at -> read(data.from(at), location));
   }

@@ -82,13 +82,17 @@ public final class Collector {
   }
 
   boolean wantsKernels() {
-    return wantsKernels && kernelNameBytes <= Limits.heapShare();
+    return wantsKernels && hasRoomForNames();
+  }
+
+  boolean hasRoomForNames() {
+    return kernelNameBytes <= Limits.heapShare();
   }
 
   void countKernel(String name) {
     int overhead = 64;
     kernelNameBytes += name.length() + overhead;
-    if (!wantsKernels()) {
+    if (!hasRoomForNames()) {
       assume("Not all kernels are listed: their names need a larger Java heap.");
     }
   }

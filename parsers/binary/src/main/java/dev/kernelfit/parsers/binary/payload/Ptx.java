@@ -10,9 +10,15 @@ import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.PtxVersion;
 import dev.kernelfit.parsers.binary.io.Bytes;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** One PTX module: text that starts with {@code .version} and {@code .target}. */
 final class Ptx implements DeviceCode {
+  private static final int LONGEST_HEADER = 512;
+  private static final Pattern HEADER =
+      Pattern.compile("\\.version\\s+\\d+\\.\\d+(?:\\s|//.*+)++\\.target\\s");
+  private static final Pattern NAME = Pattern.compile("[\\w$]+");
+
   private final Bytes text;
   private final String version;
   private final String target;
@@ -48,6 +54,11 @@ final class Ptx implements DeviceCode {
     // Assembly for other processors can start with .version too, but then a string follows.
     String number = tokens.next();
     return !number.isEmpty() && Character.isDigit(number.charAt(0));
+  }
+
+  /** Returns whether a whole header starts here, in data that may be anything. */
+  static boolean startsModule(Bytes data) {
+    return data.matches(0, ".version") && HEADER.matcher(data.latin1(LONGEST_HEADER)).lookingAt();
   }
 
   /** Returns the number in its target, or 0. */
@@ -108,5 +119,36 @@ final class Ptx implements DeviceCode {
       throw text.damaged(tokens.position(), "PTX ends in the middle of a definition");
     }
     return tokens.position();
+  }
+
+  /**
+   * Reads the kernels of a module that other data may follow without a NUL, as in Rust and Go.
+   * Returns where the last of them ends, or 0.
+   */
+  long readAmongData(Definitions definitions, Collector collector) {
+    PtxTokens tokens = new PtxTokens(text);
+    tokens.next();
+    long end = 0;
+    String kernel = "";
+    boolean isBetween = false;
+    for (String token = tokens.next();
+        !token.isEmpty()
+            && !token.equals(".version")
+            && (!isBetween || token.startsWith(".") || token.equals(";"));
+        token = tokens.next()) {
+      isBetween = token.equals(";") || token.equals("{");
+      if (token.equals(".entry")) {
+        kernel = tokens.next();
+      } else if (token.equals("{")
+          && tokens.skipGroup('{', '}')
+          && NAME.matcher(kernel).matches()) {
+        String name = kernel;
+        definitions.addKernel(() -> name);
+        end = tokens.position();
+      }
+      kernel = isBetween ? "" : kernel;
+    }
+    collector.spend(tokens.position());
+    return end;
   }
 }
