@@ -98,6 +98,15 @@ public abstract class GpuBinary {
   /** Returns what it says of itself, if it is a {@code libcuda.so}. */
   public abstract Optional<DriverLibrary> driverLibrary();
 
+  /** Returns the release that built it, such as {@code [8, 6, 1]}, if it is a TensorRT engine. */
+  public abstract List<Integer> tensorRt();
+
+  /**
+   * Returns the {@code .kpack} archives to which ROCm moved its code: each one's path from this
+   * file's folder, and this file's name in it. A scan that finds them fills in {@link #containers}.
+   */
+  public abstract Map<String, String> codeArchives();
+
   /**
    * Returns what it may be when its flags leave that open, such as one binary for each toolkit that
    * accepts them. Each is judged, and {@link #containers} is only what to show. Usually empty.

@@ -148,6 +148,10 @@ class RolesTest {
     "libbitsandbytes_cuda118.so,       libbitsandbytes_cuda128.so,       NATIVE",
     "libk_sm75.so,                     libk_sm90.so,                     NATIVE",
     "torch26-cxx98-cu118/_ops.abi3.so, torch27-cxx11-cu126/_ops.abi3.so, NATIVE",
+    "build/torch26-cxx98-cu118-x86_64-linux/activation/_activation_be5bedb_dirty.abi3.so,"
+        + "build/torch28-cxx11-cu128-x86_64-linux/activation/_activation_320b408.abi3.so, NATIVE",
+    "build/torch28-cxx11-cu126-x86_64-linux/_activation_20250917153858.abi3.so,"
+        + "build/torch210-cxx11-cu130-x86_64-linux/_activation_cuda_5e1630d.abi3.so, NATIVE",
     "a/libk.so,                        b/libk.so,                        FAILS",
     "libmodel1.so,                     libmodel2.so,                     FAILS"
   })

@@ -37,6 +37,9 @@ final class DeviceLinking {
   }
 
   Judgement judge() {
+    if (!binary.tensorRt().isEmpty()) {
+      return TensorRtRules.judge(binary, gpu);
+    }
     List<Choice> choices = new ArrayList<>();
     List<Choice> linked = new ArrayList<>();
     List<Container> relocatable = new ArrayList<>();

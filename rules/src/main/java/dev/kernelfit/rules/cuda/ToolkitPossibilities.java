@@ -54,7 +54,7 @@ public final class ToolkitPossibilities {
   }
 
   private static boolean showsToolkit(GpuBinary binary) {
-    if (binary.runtime().isPresent()) {
+    if (binary.runtime().isPresent() || !binary.tensorRt().isEmpty()) {
       return true;
     }
     for (Container container : binary.containers()) {

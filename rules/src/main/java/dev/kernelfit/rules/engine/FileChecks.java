@@ -10,6 +10,7 @@ import dev.kernelfit.core.facts.Toolkits;
 import dev.kernelfit.rules.code.Platform;
 import dev.kernelfit.rules.code.Possibilities;
 import dev.kernelfit.rules.cuda.DriverImports;
+import dev.kernelfit.rules.cuda.TensorRtRules;
 import dev.kernelfit.rules.fixes.FixSearch;
 import dev.kernelfit.rules.judgement.Assumption;
 import dev.kernelfit.rules.judgement.Check;
@@ -36,6 +37,7 @@ final class FileChecks {
   private static final List<Function<FileChecks, Optional<Check>>> RULES =
       List.of(
           FileChecks::missingLibraries,
+          it -> TensorRtRules.release(it.file, it.application.reached()),
           it -> DriverFloor.droppedGpu(it.file, it.needs, it.device),
           it -> DriverFloor.unsupportedGpu(it.file, it.needs, it.device),
           it -> RocmLibraries.runtime(it.file, it.needs, it.device),

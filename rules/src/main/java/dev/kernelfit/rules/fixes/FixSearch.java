@@ -9,6 +9,7 @@ import dev.kernelfit.core.Fix;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.Vendor;
 import dev.kernelfit.rules.code.Possibilities;
+import dev.kernelfit.rules.cuda.TensorRtRules;
 import dev.kernelfit.rules.cuda.ToolkitPossibilities;
 import dev.kernelfit.rules.judgement.BinaryEdits;
 import java.util.ArrayList;
@@ -25,6 +26,9 @@ public final class FixSearch {
   private FixSearch() {}
 
   public static List<Fix> find(GpuBinary binary, Device device) {
+    if (!binary.tensorRt().isEmpty()) {
+      return List.of(TensorRtRules.REBUILD);
+    }
     Optional<Fix> otherRelease = CudaFixes.otherRelease(binary, device);
     if (otherRelease.isPresent()) {
       return List.of(otherRelease.get());

@@ -51,7 +51,8 @@ public enum Assumption {
   LINKED_AT_RUN_TIME("not-yet-linked"),
 
   PACKAGES_NOT_KNOWN("packages-not-known"),
-  LATER_LOADS("later-loads");
+  LATER_LOADS("later-loads"),
+  SAME_TENSORRT("same-tensorrt");
 
   /** These say how a verdict was reached. The others may be wrong, and then so may a yes. */
   private static final Set<String> CERTAIN =

@@ -20,6 +20,8 @@ import dev.kernelfit.parsers.binary.io.Expansion;
 import dev.kernelfit.parsers.binary.payload.BareImages;
 import dev.kernelfit.parsers.binary.payload.Collector;
 import dev.kernelfit.parsers.binary.payload.EmbeddedModules;
+import dev.kernelfit.parsers.binary.payload.Kpack;
+import dev.kernelfit.parsers.binary.payload.TensorRtEngine;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongConsumer;
@@ -96,6 +98,8 @@ public final class BinaryReader {
       case OFFLOAD_BUNDLE -> ContainerRuns.offloadBundles(whole, collector);
       case OFFLOAD_BINARY -> ContainerRuns.offloadBinaries(whole, true, collector);
       case BARE_IMAGE -> BareImages.collectFile(file, member, collector);
+      case KPACK -> Kpack.collect(file, collector);
+      case TENSORRT_ENGINE -> binary.tensorRt(TensorRtEngine.collect(file, collector));
       case INTERMEDIATE ->
           collector.assume(
               "Objects built for link-time optimisation were not read, and are taken to have no"
@@ -131,9 +135,11 @@ public final class BinaryReader {
       libraryName = host.libraryName();
       binary.os(host.os()).cpu(host.cpu()).libraryName(host.libraryName());
     }
-    runtime =
-        Toolkits.newer(
-            runtime, new HostReader(host, linkage, file, member, collector, strays).read());
+    HostReader reader = new HostReader(host, linkage, file, member, collector, strays);
+    runtime = Toolkits.newer(runtime, reader.read());
+    if (member.isEmpty()) {
+      binary.codeArchives(reader.codeArchives());
+    }
   }
 
   /** A vendor's library picks among its modules by GPU, and OpenMP's have been collected. */

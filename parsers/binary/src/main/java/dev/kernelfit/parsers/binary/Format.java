@@ -9,8 +9,10 @@ import dev.kernelfit.parsers.binary.io.Bytes;
 import dev.kernelfit.parsers.binary.payload.BareImages;
 import dev.kernelfit.parsers.binary.payload.CompressedBundle;
 import dev.kernelfit.parsers.binary.payload.Fatbin;
+import dev.kernelfit.parsers.binary.payload.Kpack;
 import dev.kernelfit.parsers.binary.payload.OffloadBinary;
 import dev.kernelfit.parsers.binary.payload.OffloadBundle;
+import dev.kernelfit.parsers.binary.payload.TensorRtEngine;
 
 /** What a file is, going by its content. */
 public enum Format {
@@ -26,6 +28,8 @@ public enum Format {
   OFFLOAD_BUNDLE,
   OFFLOAD_BINARY,
   BARE_IMAGE,
+  KPACK,
+  TENSORRT_ENGINE,
   FOREIGN;
 
   /** Enough of a file to tell its format, but for PTX behind a longer comment. */
@@ -34,6 +38,13 @@ public enum Format {
   /** Returns true if a file of this name may show its format only after {@link #HEAD_BYTES}. */
   public static boolean mayStartLate(String name) {
     return name.regionMatches(true, name.length() - 4, ".ptx", 0, 4);
+  }
+
+  /** Returns how much of a file tells its format. A model may have much before its engine. */
+  public static int headBytes(String name) {
+    return name.endsWith(".onnx") || name.endsWith(".engine")
+        ? TensorRtEngine.LATEST_START
+        : HEAD_BYTES;
   }
 
   /** Returns true for what a system can start, and so may have a payload appended. */
@@ -64,6 +75,10 @@ public enum Format {
       return MACH_O;
     } else if (head.matches(0, "BC\300\336") || CoffFile.isIntermediate(head)) {
       return INTERMEDIATE;
+    } else if (head.matches(0, Kpack.MAGIC) && head.matches(5, "\0\0\0")) {
+      return KPACK;
+    } else if (TensorRtEngine.startIn(head) >= 0) {
+      return TENSORRT_ENGINE;
     }
     return BareImages.isPtx(head) ? BARE_IMAGE : FOREIGN;
   }

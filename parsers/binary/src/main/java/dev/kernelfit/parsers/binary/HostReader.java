@@ -13,12 +13,14 @@ import dev.kernelfit.parsers.binary.io.Interrupts;
 import dev.kernelfit.parsers.binary.payload.BareImages;
 import dev.kernelfit.parsers.binary.payload.Collector;
 import dev.kernelfit.parsers.binary.payload.Fatbin;
+import dev.kernelfit.parsers.binary.payload.Kpack;
 import dev.kernelfit.parsers.binary.payload.OffloadBundle;
 import dev.kernelfit.parsers.binary.payload.OffloadImages;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -39,7 +41,7 @@ final class HostReader {
   private final BitSet dataSections = new BitSet();
   private final BitSet codeSections = new BitSet();
   private final BitSet hipSections = new BitSet();
-  private boolean isKpack;
+  private Optional<Bytes> kpackMarker = Optional.empty();
   private boolean isUndivided;
   private boolean isGccOffload;
   private boolean isClangOpenMp;
@@ -103,6 +105,10 @@ final class HostReader {
         : Optional.empty();
   }
 
+  Map<String, String> codeArchives() {
+    return kpackMarker.map(Kpack::archivesOf).orElse(Map.of());
+  }
+
   private List<Container> found() {
     List<Container> all = collector.containers();
     return all.subList(firstContainer, all.size());
@@ -138,8 +144,8 @@ final class HostReader {
       }
     }
     unbundled.finish();
-    if (isKpack) { // its .hip_fatbin has been wiped
-      collector.raiseDoubt("Its GPU code is in separate .kpack files, which are not read.");
+    if (kpackMarker.isPresent()) { // its .hip_fatbin has been wiped
+      collector.raiseDoubt(Kpack.ELSEWHERE);
     } else {
       for (int i = hipSections.nextSetBit(0); i >= 0; i = hipSections.nextSetBit(i + 1)) {
         ContainerRuns.offloadBundles(section(i), collector);
@@ -165,7 +171,7 @@ final class HostReader {
       }
       case ".gnu.offload_funcs", ".gnu.offload_vars" -> isGccOffload = true;
       case "omp_offloading_entries" -> isClangOpenMp = true;
-      case ".rocm_kpack_ref", ".kpackrf" -> isKpack = true;
+      case ".rocm_kpack_ref", ".kpackrf" -> kpackMarker = Optional.of(section(index).bytes());
       default -> {
         if (name.startsWith(".gnu.offload_lto_")) {
           collector.raiseDoubt(

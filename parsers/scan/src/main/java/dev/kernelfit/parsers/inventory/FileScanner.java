@@ -132,7 +132,11 @@ final class FileScanner {
     byte[] first = content.head(Format.HEAD_BYTES);
     place.expansion().pass(first.length);
     Sniffed file =
-        new Sniffed(content, first, new String(first, ISO_8859_1), Format.of(Bytes.of(first)));
+        new Sniffed(
+            content,
+            first,
+            new String(first, ISO_8859_1),
+            Format.of(Bytes.of(content.head(Format.headBytes(fileName)))));
     for (FileFormat format : formats()) {
       if (format.matches().test(file)) {
         format.reader().read(file);

@@ -63,7 +63,9 @@ public record Scanner(
       workers.finish();
     }
     return new Result(
-        PackageRecords.addTo(result.toInventory().toBuilder().name(input).build(), result.excerpts),
+        PackageRecords.addTo(
+            CodeArchives.join(result.toInventory()).toBuilder().name(input).build(),
+            result.excerpts),
         failure.filter(e -> !(e instanceof UnreadableException)));
   }
 

@@ -28,6 +28,8 @@ public final class EmbeddedModules {
   public static final long PTX_MAGIC = 0x7265762EL; // ".ver"
   private static final long[] GZIP_MAGICS = {0x00088B1FL, 0x08088B1FL}; // without and with a name
   private static final int GZIP_HEAD = 2048;
+  // ONNX Runtime has 158, and bare attention kernels for a few GPUs. A program has a handful.
+  private static final int CONTAINERS_OF_A_KERNEL_LIBRARY = 32;
   private static final Pattern GPU_IN_NAME =
       Pattern.compile("(?i)sm_?\\d{2,3}[af]?|gfx\\p{XDigit}{3,4}");
 
@@ -118,13 +120,11 @@ public final class EmbeddedModules {
         .anyMatch(KnownFiles::isKernelOfTool)) {
       return;
     }
-    boolean hasGeneralCode =
-        collector.containers().stream().anyMatch(it -> it.contents() != Container.Contents.NOTHING);
-    if (hasGeneralCode
+    if (collector.containers().size() >= CONTAINERS_OF_A_KERNEL_LIBRARY
         && hasSeveralTargets(modules)
-        && modules.removeIf(EmbeddedModules::namesItsGpu)) {
+        && modules.removeIf(it -> it.image().target().isMachineCode())) {
       collector.assume(
-          "Its bare modules whose kernels are named after a GPU are taken to be used on that GPU only.");
+          "Its bare machine code is taken to be for fast paths, which it uses only where they fit.");
     }
     for (List<Module> family : families()) {
       if (hasSeveralTargets(family)) {
@@ -139,10 +139,6 @@ public final class EmbeddedModules {
 
   private static boolean hasSeveralTargets(List<Module> modules) {
     return modules.stream().map(it -> it.image().target()).distinct().count() > 1;
-  }
-
-  private static boolean namesItsGpu(Module module) {
-    return module.kernels().stream().allMatch(name -> GPU_IN_NAME.matcher(name).find());
   }
 
   /** Sorts together the modules that share a kernel. A source may hide others from a target. */

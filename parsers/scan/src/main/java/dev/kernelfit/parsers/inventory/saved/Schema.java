@@ -118,6 +118,12 @@ final class Schema {
               DRIVER_LIBRARY,
               GpuBinary::driverLibrary,
               GpuBinary.Builder::driverLibrary)
+          .list("tensorRt", INT, GpuBinary::tensorRt, GpuBinary.Builder::tensorRt)
+          .map(
+              "codeArchives",
+              TEXT.byName(),
+              GpuBinary::codeArchives,
+              GpuBinary.Builder::codeArchives)
           .list("containers", CONTAINER, GpuBinary::containers, GpuBinary.Builder::containers)
           .list(
               "possibilities",
