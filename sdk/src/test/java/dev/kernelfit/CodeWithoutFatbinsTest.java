@@ -38,6 +38,10 @@ class CodeWithoutFatbinsTest {
     return Files.readAllBytes(Needs.project("parsers/binary/src/test/resources/" + name));
   }
 
+  private static byte[] split(String name) throws IOException {
+    return Files.readAllBytes(Needs.project("sdk/src/test/resources/split/" + name));
+  }
+
   private void write(String path, byte[] content) throws IOException {
     Files.createDirectories(app.resolve(path).getParent());
     Files.write(app.resolve(path), content);
@@ -150,11 +154,11 @@ class CodeWithoutFatbinsTest {
 
   @Test
   void aSplitLibraryIsJudgedByItsArchives() throws IOException {
-    write("lib/libsplit.so", fixture("libsplit.so"));
+    write("lib/libsplit.so", split("libsplit.so"));
     assertThat(on("gfx90a")).isEqualTo(Outcome.UNKNOWN);
 
-    write(".kpack/k_gfx90a.kpack", fixture("k_gfx90a.kpack"));
-    write(".kpack/k_gfx1100.kpack", fixture("k_gfx1100.kpack"));
+    write(".kpack/k_gfx90a.kpack", split("k_gfx90a.kpack"));
+    write(".kpack/k_gfx1100.kpack", split("k_gfx1100.kpack"));
     assertThat(Inventories.scan(app).binaries())
         .singleElement()
         .extracting(it -> it.containers().size())
@@ -164,7 +168,7 @@ class CodeWithoutFatbinsTest {
 
     write(".kpack/k_gfx942.kpack", "KPAK\2\0\0\0" + "\0".repeat(8));
     assertThat(on("gfx942")).isEqualTo(Outcome.UNKNOWN);
-    write(".kpack/k_gfx942.kpack", Arrays.copyOf(fixture("k_gfx90a.kpack"), 1000));
+    write(".kpack/k_gfx942.kpack", Arrays.copyOf(split("k_gfx90a.kpack"), 1000));
     assertThat(on("gfx942")).isEqualTo(Outcome.UNKNOWN);
     assertThat(Inventories.scan(app).unread()).singleElement().asString().contains("truncated");
   }
