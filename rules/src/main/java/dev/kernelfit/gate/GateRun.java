@@ -162,7 +162,10 @@ final class GateRun {
   private void addSkipped(Engine.Skipped skipped) {
     Unread file = skipped.file();
     boolean isExcluded = policy.excludes(file.name(), skipped.input());
-    Reason reason = isExcluded ? Reason.EXCLUDED : Reason.valueOf(file.kind().name());
+    Reason reason =
+        isExcluded
+            ? Reason.EXCLUDED
+            : skipped.isBystander() ? Reason.OTHER_PLATFORM : Reason.valueOf(file.kind().name());
     Action action =
         switch (reason) {
           case BAD_INPUT -> Action.FAIL;

@@ -37,9 +37,7 @@ public record PassedOver(
     EXCLUDED,
     /** It is not loaded on some device: it is an alternative that is not chosen, or a bystander. */
     OTHER_PLATFORM,
-    /**
-     * It cannot matter: a dangling link, damaged data, a cache, or what the workload cannot reach.
-     */
+    /** Nothing suggests that it holds GPU code: a dangling link, or damaged data. */
     HARMLESS,
     /**
      * It lacks a library, and its application can do without it: an optional part, or a binding.

@@ -9,6 +9,7 @@ import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.HostOs;
 import java.util.Arrays;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -84,5 +85,17 @@ class VendorLibrariesTest {
         Compat.check(binary(code).toBuilder().name(name).libraryName(name).build(), device(device));
     assertThat(summary(verdict)).isEqualTo(expected);
     assertThat(verdict.explanation()).contains(fact);
+  }
+
+  /** cuSPARSE 11.7 has such containers, and is supported on 8.0. */
+  @Test
+  void ltoMakesNoContainerTheWidest() {
+    GpuBinary cusparse =
+        Given.binary("sm_70 sm_80@11.8 + sm_70 compute_70 lto_60 lto_70 lto_75@11.8 + sm_86@11.8")
+            .toBuilder()
+            .libraryName("libcusparse.so.11")
+            .build();
+
+    assertThat(Compat.check(cusparse, Given.device("8.0")).outcome()).isEqualTo(Outcome.NATIVE);
   }
 }

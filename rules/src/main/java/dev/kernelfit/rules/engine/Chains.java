@@ -131,7 +131,7 @@ final class Chains {
    * Returns whether the user calls its library only for a feature, so that its kernels do not
    * matter.
    */
-  static boolean isUncalled(Use use, Check check) {
+  private static boolean isUncalled(Use use, Check check) {
     return isAboutKernels(check)
         && DeclaredNeeds.isForAFeature(use.user(), use.dependency().name());
   }

@@ -55,8 +55,13 @@ public final class Engine {
   private final Set<Inventory> artifacts = Sets.newIdentityHashSet();
   private final Set<Inventory> dependencies = Sets.newIdentityHashSet();
 
-  /** A file that gets no verdict, as it was not read or is not loaded. */
-  public record Skipped(Unread file, String input, Optional<SoftwarePackage> owner) {}
+  /**
+   * A file that gets no verdict.
+   *
+   * @param isBystander whether it would not be loaded, whatever it holds
+   */
+  public record Skipped(
+      Unread file, String input, Optional<SoftwarePackage> owner, boolean isBystander) {}
 
   public Engine(List<Inventory> named) {
     this(named, ImmutableWorkload.of());
@@ -93,18 +98,16 @@ public final class Engine {
   private void add(Inventory input, boolean isNamed) {
     for (Unread file : input.unread()) {
       if (bystanders.isCached(file.location(), input.name())) {
-        skip(harmless(file.location(), Reason.IN_A_CACHE), input);
+        passOver(file.location(), Reason.IN_A_CACHE, input);
+      } else if (applications.isOutOfReach(file, input)) {
+        passOver(file.location(), Reason.OUT_OF_REACH, input);
       } else {
-        skip(
-            applications.isOutOfReach(file, input)
-                ? harmless(file.location(), Reason.OUT_OF_REACH)
-                : file,
-            input);
+        skip(file, input);
       }
     }
     input.binaries().stream()
         .filter(file -> applications.of(file).isUnreached(file))
-        .forEach(file -> skip(harmless(file.location(), Reason.OUT_OF_REACH), input));
+        .forEach(file -> passOver(file.location(), Reason.OUT_OF_REACH, input));
     List<GpuBinary> files = new ArrayList<>(input.binaries());
     files.removeIf(file -> !applications.of(file).isSubject(file));
     if (isNamed && input.binaries().stream().noneMatch(it -> applications.of(it).isNarrowed())) {
@@ -127,11 +130,17 @@ public final class Engine {
 
   private void skip(Unread file, Inventory input) {
     skipped.add(
-        new Skipped(file, input.name(), Optional.ofNullable(input.owners().get(file.location()))));
+        new Skipped(
+            file, input.name(), Optional.ofNullable(input.owners().get(file.location())), false));
   }
 
-  private static Unread harmless(Location file, Reason why) {
-    return Unread.of(file, Unread.Kind.HARMLESS, Sentences.of(why.of()));
+  private void passOver(Location file, Reason why, Inventory input) {
+    skipped.add(
+        new Skipped(
+            Unread.of(file, Unread.Kind.HARMLESS, Sentences.of(why.of())),
+            input.name(),
+            Optional.ofNullable(input.owners().get(file)),
+            true));
   }
 
   /**

@@ -171,11 +171,12 @@ final class Roles {
   }
 
   private Optional<Standing> feature(FileVerdict verdict) {
-    List<Application.Use> uses = application.usesOf(verdict.binary());
+    List<GpuBinary> users = application.usersOf(verdict.binary());
+    String name = verdict.binary().libraryName().orElse("");
     boolean isUncalled =
-        uses.isEmpty()
-            ? Chains.isAboutKernels(verdict.worst()) && DeclaredNeeds.isAFeature(verdict.binary())
-            : uses.stream().allMatch(use -> Chains.isUncalled(use, verdict.worst()));
+        Chains.isAboutKernels(verdict.worst())
+            && (users.isEmpty() ? List.of(verdict.binary()) : users)
+                .stream().allMatch(user -> DeclaredNeeds.isForAFeature(user, name));
     return Optional.of(Standing.excused(Role.BYSTANDER, Reason.FOR_A_FEATURE))
         .filter(unused -> isUncalled);
   }
@@ -224,11 +225,22 @@ final class Roles {
     boolean isBackEnd = verdict.subject().unit().filter(withOwnCode::contains).isPresent();
     boolean isUnused =
         withOwnCode.contains(verdict.input())
-            && (isVendors(file) || verdict.subject().isBinding() || isPlugIn(file));
+            && (isVendors(file)
+                || verdict.subject().isBinding()
+                || isPlugIn(file)
+                || needsOptionalLibrary(verdict));
     return Optional.of(
             Standing.excused(
                 isBackEnd ? Role.ALTERNATIVE : Role.BYSTANDER, Reason.OTHER_VENDORS_SIDE))
         .filter(unused -> isBackEnd || isUnused);
+  }
+
+  private boolean needsOptionalLibrary(FileVerdict verdict) {
+    List<String> optional =
+        verdict.owner().map(SoftwarePackage::optionalDependencies).orElse(List.of());
+    return isPlugInName(verdict.binary())
+        && application.needs(verdict.binary()).stream()
+            .anyMatch(need -> Packages.supplies(optional, need));
   }
 
   private Optional<Standing> specialised(FileVerdict verdict) {

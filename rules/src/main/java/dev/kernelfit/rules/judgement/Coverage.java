@@ -94,7 +94,11 @@ public final class Coverage {
   private static int width(List<Image> images) {
     Set<Object> gpus = new HashSet<>();
     for (Image image : images) {
-      gpus.add(image.target() instanceof GencodeTarget cuda ? cuda.capability() : image.target());
+      if (!(image.target() instanceof GencodeTarget cuda)) {
+        gpus.add(image.target());
+      } else if (cuda.kind() != GencodeTarget.Kind.LTO) {
+        gpus.add(cuda.capability());
+      }
     }
     return gpus.size();
   }

@@ -81,14 +81,6 @@ public final class DeclaredNeeds {
                     && called.equals(row.find("opens").map(LibraryName::stemOf)));
   }
 
-  /** Returns whether a library's kernels serve only a feature, whoever uses it. */
-  public static boolean isAFeature(GpuBinary library) {
-    return library
-        .libraryName()
-        .filter(name -> isForAFeature(GpuBinary.builder("").build(), name))
-        .isPresent();
-  }
-
   public static Optional<LibraryName> nameOf(GpuBinary file) {
     return file.linkage().isEmpty()
         ? Optional.empty()
