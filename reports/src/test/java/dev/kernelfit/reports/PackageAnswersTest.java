@@ -108,4 +108,26 @@ class PackageAnswersTest {
           .contains("Guess: On NVIDIA H100 80GB HBM3 (9.0): No driver is given");
     }
   }
+
+  @Test
+  void aPackageGetsTheBuildThatFitsInPlaceOfARebuild() {
+    SoftwarePackage torch =
+        SoftwarePackage.builder(
+                SoftwarePackage.Kind.PIP,
+                "torch",
+                "2.10.0+cu126",
+                Location.of("env/torch.dist-info"))
+            .build();
+    Inventory env =
+        Inventory.builder("env")
+            .addPackages(torch)
+            .addBinaries(binary("env/libtorch_cuda.so", "sm_90"))
+            .putOwners(Location.of("env/libtorch_cuda.so"), torch)
+            .build();
+
+    assertThat(report(Fleet.of(List.of(H100, Samples.gpu("B200", "10.0", "570"))), env).toString())
+        .containsOnlyOnce("Fix")
+        .contains(
+            "Fix: Install torch 2.10.0+cu128 (pip install torch==2.10.0+cu128 --index-url https://download.pytorch.org/whl/cu128).");
+  }
 }

@@ -17,12 +17,16 @@ import dev.kernelfit.reports.format.Groups;
 import dev.kernelfit.reports.format.Page;
 import dev.kernelfit.rules.Outcome;
 import dev.kernelfit.rules.Role;
+import dev.kernelfit.rules.Verdict;
+import dev.kernelfit.rules.wording.FleetAdvice;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
@@ -170,6 +174,7 @@ record FailureText(GateResult result, List<Row> rows, boolean verbose) {
     }
     details.add(causeLabel(group) + first.verdict().explanation());
     details.addAll(fixes());
+    details.addAll(buildsOfOtherPackages());
     page.paragraph(
         level,
         VerdictText.headline(outcome, first.action(), subject, count, devices(rows)),
@@ -191,9 +196,19 @@ record FailureText(GateResult result, List<Row> rows, boolean verbose) {
                       : ""));
     }
     return rows.stream()
-        .map(it -> subject(it).get(1) + (namesInput ? " in " + it.verdict().input() : ""))
+        .map(
+            it ->
+                subject(it).get(1)
+                    + (namesInput && !isTheInput(it.verdict())
+                        ? " in " + it.verdict().input()
+                        : ""))
         .distinct()
         .toList();
+  }
+
+  /** A package's own archive has its version in its name. */
+  private static boolean isTheInput(Verdict verdict) {
+    return verdict.owner().filter(it -> verdict.input().contains("-" + it.version())).isPresent();
   }
 
   private String causeLabel(FailureGroup group) {
@@ -232,13 +247,37 @@ record FailureText(GateResult result, List<Row> rows, boolean verbose) {
             served.keySet().stream()
                 .filter(it -> requireNonNull(served.get(it)).size() == byDevice.size())
                 .toList());
+    boolean isFirst = lines.isEmpty();
+    Set<String> said = new HashSet<>();
     served.forEach(
         (fix, some) -> {
           if (some.size() < byDevice.size()) {
-            lines.add("Fix for " + devices(some) + ": " + fix);
+            lines.add(
+                (isFirst && said.add(devices(some)) ? "Fix for " : "Or, for ")
+                    + devices(some)
+                    + ": "
+                    + fix);
           }
         });
     return lines;
+  }
+
+  /** The fixes are those of the first package, and another may have a build that fits too. */
+  private List<String> buildsOfOtherPackages() {
+    if (rows.get(0).verdict().cause().filter(it -> it.fault() == Cause.Fault.DRIVER).isEmpty()) {
+      return List.of();
+    }
+    return Groups.by(rows, FailureText::subject).stream()
+        .skip(1)
+        .flatMap(
+            own ->
+                FleetAdvice.sibling(
+                        own.get(0).verdict(),
+                        own.stream().map(it -> it.verdict().device()).distinct().toList())
+                    .stream()
+                    .map(it -> "Or, for " + Part.packageOf(own.get(0).verdict()) + ": " + it))
+        .distinct()
+        .toList();
   }
 
   private List<String> specialisedFiles(List<Location> files) {
@@ -246,7 +285,8 @@ record FailureText(GateResult result, List<Row> rows, boolean verbose) {
         Groups.by(rows, it -> it.verdict().binary().location()).stream()
             .map(
                 own ->
-                    FileNames.shortest(own.get(0).verdict().binary().location(), files)
+                    (devices(own).equals(devices(rows)) ? "" : "On " + devices(own) + ": ")
+                        + FileNames.shortest(own.get(0).verdict().binary().location(), files)
                         + " "
                         + own.get(0).verdict().evidence()
                         + ".")

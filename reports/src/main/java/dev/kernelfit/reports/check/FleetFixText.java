@@ -1,21 +1,24 @@
 package dev.kernelfit.reports.check;
 
-import com.google.common.collect.Comparators;
+import dev.kernelfit.core.Device;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.wording.Words;
 import dev.kernelfit.gate.Action;
 import dev.kernelfit.gate.GateResult;
 import dev.kernelfit.gate.Row;
 import dev.kernelfit.parsers.flags.spelling.FixSpelling;
+import dev.kernelfit.reports.Report.Level;
+import dev.kernelfit.reports.format.Groups;
 import dev.kernelfit.reports.format.Page;
 import dev.kernelfit.rules.FleetFix;
+import dev.kernelfit.rules.Verdict;
 import dev.kernelfit.rules.wording.FleetAdvice;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
 /** The fix for the whole fleet, as one paragraph. What binaries have in common is said once. */
@@ -28,16 +31,38 @@ final class FleetFixText {
   static void write(GateResult result, List<Row> rows, Page page, boolean verbose) {
     Set<String> all = new LinkedHashSet<>();
     Map<String, Set<String>> namesByPart = new LinkedHashMap<>();
-    Action worst = Action.PASS;
-    for (Row row : rows) {
-      GpuBinary binary = row.verdict().binary();
-      Optional<FleetFix> fix = row.verdict().loads() ? Optional.empty() : result.fleetFix(binary);
-      if (fix.isPresent()) {
-        worst = Comparators.max(worst, row.action());
-        String name = name(binary, verbose);
-        all.add(name);
-        for (String part : parts(fix.get(), binary)) {
-          namesByPart.computeIfAbsent(part, unused -> new LinkedHashSet<>()).add(name);
+
+    List<Device> fleet = rows.stream().map(it -> it.verdict().device()).distinct().toList();
+    List<Row> failures =
+        rows.stream()
+            .filter(
+                it ->
+                    !it.verdict().loads()
+                        && it.action() == Action.FAIL
+                        && result.fleetFix(it.verdict().binary()).isPresent())
+            .toList();
+    // A vendor's libraries are replaced with the package that brought them.
+    boolean hasOwnPackage =
+        failures.stream()
+            .anyMatch(it -> !FailureText.isVendors(it) && !Part.packageOf(it.verdict()).isEmpty());
+    for (List<Row> own :
+        Groups.by(failures, it -> List.of(it.verdict().input(), name(it.verdict(), verbose)))) {
+      Verdict verdict = Collections.min(own, Part.TELLING_FIRST).verdict();
+      if (!hasOwnPackage || !own.stream().allMatch(FailureText::isVendors)) {
+        List<String> parts =
+            FleetAdvice.ofPackage(verdict, fleet)
+                .orElseGet(
+                    () ->
+                        own.stream()
+                            .map(it -> it.verdict().binary())
+                            .distinct()
+                            .flatMap(it -> parts(result.fleetFix(it).orElseThrow(), it).stream())
+                            .toList());
+        for (String part : parts) {
+          all.add(name(verdict, verbose));
+          namesByPart
+              .computeIfAbsent(part, unused -> new LinkedHashSet<>())
+              .add(name(verdict, verbose));
         }
       }
     }
@@ -58,8 +83,7 @@ final class FleetFixText {
       lines.add("The verbose report has the rest.");
     }
     page.gap();
-    page.paragraph(
-        VerdictText.level(worst), "Fix for the whole fleet (" + few(all, verbose) + "):", lines);
+    page.paragraph(Level.ERROR, "Fix for the whole fleet (" + few(all, verbose) + "):", lines);
   }
 
   /** The rebuild comes first, and gets the build system's spelling. */
@@ -75,7 +99,11 @@ final class FleetFixText {
     return Words.firstOf(List.copyOf(names), verbose ? names.size() : MOST_NAMED);
   }
 
-  private static String name(GpuBinary binary, boolean verbose) {
-    return verbose || binary.os().isEmpty() ? binary.name() : binary.location().fileName();
+  private static String name(Verdict verdict, boolean verbose) {
+    GpuBinary binary = verdict.binary();
+    String owner = Part.packageOf(verdict);
+    return !owner.isEmpty()
+        ? owner
+        : verbose || binary.os().isEmpty() ? binary.name() : binary.location().fileName();
   }
 }

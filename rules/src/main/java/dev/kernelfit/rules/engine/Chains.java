@@ -44,12 +44,15 @@ final class Chains {
 
   private final Application application;
   private final Device device;
-  private final Function<GpuBinary, Optional<String>> supplier;
+  private final Function<GpuBinary, Optional<OtherBuilds.Maker>> supplier;
   private final IdentityHashMap<GpuBinary, List<Check>> byFile = new IdentityHashMap<>();
   private final Map<GpuBinary, List<Check>> bySettings = new HashMap<>();
 
   /** The supplier names what to get another build of, for a file that the reader cannot rebuild. */
-  Chains(Application application, Device device, Function<GpuBinary, Optional<String>> supplier) {
+  Chains(
+      Application application,
+      Device device,
+      Function<GpuBinary, Optional<OtherBuilds.Maker>> supplier) {
     this.application = application;
     this.device = device;
     this.supplier = supplier;
@@ -96,7 +99,7 @@ final class Chains {
             () ->
                 supplier
                     .apply(check.file())
-                    .map(it -> OtherBuilds.inPlaceOfRebuilds(check.fixes().get(), it))
+                    .map(it -> it.fixes(check, device))
                     .orElseGet(check.fixes())));
   }
 

@@ -22,6 +22,7 @@ import dev.kernelfit.rules.Need;
 import dev.kernelfit.rules.Role;
 import dev.kernelfit.rules.code.DeviceProfiles;
 import dev.kernelfit.rules.code.Platform;
+import dev.kernelfit.rules.fixes.OtherBuilds;
 import dev.kernelfit.rules.judgement.Assumption;
 import dev.kernelfit.rules.judgement.Reason;
 import dev.kernelfit.rules.libraries.Application;
@@ -267,16 +268,15 @@ public final class Engine {
   }
 
   /** Returns what to get another build of, if the reader is not the one who builds this file. */
-  private Optional<String> supplier(GpuBinary file, Application application) {
+  private Optional<OtherBuilds.Maker> supplier(GpuBinary file, Application application) {
     Optional<Inventory> input = Optional.ofNullable(inputOf.get(file));
     boolean isOwnJar =
         input.filter(artifacts::contains).isPresent() && file.location().parts().size() <= 2;
-    return applications
-        .packages()
-        .of(file)
-        .filter(unused -> !isOwnJar)
+    Optional<SoftwarePackage> owner = applications.packages().of(file).filter(unused -> !isOwnJar);
+    return owner
         .map(Object::toString)
         .or(() -> input.filter(dependencies::contains).map(Inventory::name))
-        .or(() -> application.suppliedAs(file));
+        .or(() -> application.suppliedAs(file))
+        .map(name -> new OtherBuilds.Maker(name, owner));
   }
 }

@@ -27,7 +27,11 @@ public final class JointFixes {
         .filter(
             fix ->
                 steps(fix).stream()
-                    .noneMatch(it -> it instanceof Fix.Advice || it instanceof Fix.BuildForHost))
+                    .noneMatch(
+                        it ->
+                            it instanceof Fix.Advice
+                                || it instanceof Fix.BuildForHost
+                                || it.id().equals(OTHER_BUILD)))
         .findFirst();
   }
 

@@ -129,7 +129,7 @@ public final class Application {
 
   /** Returns a file's {@link #needs} as the API shows them. */
   public List<Need> listedNeeds(GpuBinary file) {
-    return needs(file).stream().map(it -> it.asNeed(cudaOf(file))).toList();
+    return needs(file).stream().map(it -> it.asNeed(file.location(), cudaOf(file))).toList();
   }
 
   /** Returns whether this file gets an answer: it has GPU code, or needs a vendor's library. */

@@ -1,9 +1,11 @@
 package dev.kernelfit.rules.libraries;
 
 import dev.kernelfit.core.GpuBinary;
+import dev.kernelfit.core.Location;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.Unread;
 import dev.kernelfit.core.facts.GpuLibrary;
+import dev.kernelfit.core.facts.JavaCppJars;
 import dev.kernelfit.rules.Need;
 import dev.kernelfit.rules.judgement.Detail;
 import dev.kernelfit.rules.libraries.DeclaredNeeds.Kind;
@@ -77,8 +79,8 @@ public record Dependency(
         .flatMap(it -> it.cudas().stream().findFirst());
   }
 
-  /** Returns it as the API shows it, with the packages for this CUDA. */
-  Need asNeed(Optional<Toolkit> cuda) {
+  /** Returns it as the API shows it, with the packages for this file and its CUDA. */
+  Need asNeed(Location user, Optional<Toolkit> cuda) {
     Need.Source source =
         switch (state) {
           case FOUND, UNREAD -> Need.Source.INPUT;
@@ -90,7 +92,7 @@ public record Dependency(
         name,
         known.map(GpuLibrary::title),
         floor(),
-        known.map(it -> it.packages(cuda)).orElse(Map.of()),
+        known.map(it -> JavaCppJars.packages(it, user, cuda)).orElse(Map.of()),
         source,
         found.map(GpuBinary::location),
         remark.map(Sentences::of));

@@ -8,6 +8,7 @@ import dev.kernelfit.core.wording.Words;
 import dev.kernelfit.rules.FleetFix;
 import dev.kernelfit.rules.Verdict;
 import dev.kernelfit.rules.fixes.OtherBuilds;
+import dev.kernelfit.rules.fixes.SiblingBuilds;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -45,6 +46,27 @@ public final class FleetAdvice {
     return sentences;
   }
 
+  /**
+   * Returns the {@link #parts} for a package whose builds are known: the one that serves every
+   * device, unless the failure's own fix names it already. Empty if its builds do not help.
+   */
+  public static Optional<List<String>> ofPackage(Verdict failure, List<Device> fleet) {
+    Optional<Fix> own =
+        failure.fixes().stream().filter(SiblingBuilds.Sibling.class::isInstance).findFirst();
+    return own.map(
+        named ->
+            sibling(failure, fleet).filter(it -> !it.equals(named)).stream()
+                .map(Object::toString)
+                .toList());
+  }
+
+  /** Returns the known build of a failing file's package that serves these devices. */
+  public static Optional<Fix> sibling(Verdict failure, List<Device> devices) {
+    return failure
+        .owner()
+        .flatMap(owner -> SiblingBuilds.inPlaceOf(failure.binary(), owner, devices));
+  }
+
   /** Returns a verdict's own fixes without those that the fleet's takes over or includes. */
   public static List<Fix> alternatives(FleetFix fix, Verdict verdict) {
     boolean isCovered =
@@ -53,7 +75,10 @@ public final class FleetAdvice {
             && !(fix.unserved().contains(verdict.device()) && fix.separateBuilds().isEmpty());
     return verdict.fixes().stream()
         .filter(
-            own -> !isCovered || !(own.changesTargetsOrToolkit() || OtherBuilds.isAskedFor(own)))
+            own ->
+                !isCovered
+                    || own instanceof SiblingBuilds.Sibling
+                    || !(own.changesTargetsOrToolkit() || OtherBuilds.isAskedFor(own)))
         .filter(
             own ->
                 takesSeparateBuilds(fix)

@@ -138,7 +138,13 @@ class ReleasedAnswersTest {
       correctionsOf(line)
           .filter(it -> line.has(it.get("field")))
           .forEach(it -> now.add(it.get("field"), JsonParser.parseString(it.get("now"))));
-      return now;
+      // A field that starts with ~ is a pattern, for a value deep within many lines.
+      String text = now.toString();
+      for (Map<String, String> correction :
+          correctionsOf(line).filter(it -> it.get("field").startsWith("~")).toList()) {
+        text = text.replaceAll(correction.get("field").substring(1), correction.get("now"));
+      }
+      return JsonParser.parseString(text).getAsJsonObject();
     }
   }
 
