@@ -17,7 +17,6 @@ import dev.kernelfit.parsers.inventory.Source;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.AccessDeniedException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -48,11 +47,13 @@ final class Processes {
           } catch (AccessDeniedException e) {
             throw bad(
                 "is another user's process, or a protected one; run kernelfit as its user or as root");
-          } catch (FileSystemException e) {
+          } catch (IOException e) {
             throw bad(
-                Files.exists(proc.resolve("self/maps"))
-                    ? "no such process is running"
-                    : "a process can be read only on Linux, with /proc mounted");
+                Files.exists(process)
+                    ? "has ended, or is a thread of the kernel"
+                    : Files.exists(proc.resolve("self/maps"))
+                        ? "no such process is running"
+                        : "a process can be read only on Linux, with /proc mounted");
           }
         };
     Inventory found = scanner.scan(source).inventory();

@@ -72,10 +72,7 @@ public final class ProcessTree implements FileTree {
 
   private void addMapped(Predicate<String> isCode) throws IOException {
     String maps = new String(Files.readAllBytes(process.resolve("maps")), UTF_8);
-    if (maps.isEmpty()) {
-      throw new UnreadableException(
-          Unread.Kind.BAD_INPUT, "has ended, or is a thread of the kernel");
-    }
+
     // The paths are spelled from our root, unless the process has mounts of its own.
     String jail = Files.readSymbolicLink(root) + "/";
     for (String line : Splitter.on('\n').split(maps)) {

@@ -29,7 +29,6 @@ import dev.kernelfit.parsers.files.image.Digesting;
 import dev.kernelfit.parsers.files.image.ImageDocuments;
 import dev.kernelfit.parsers.metadata.Excerpt;
 import dev.kernelfit.parsers.metadata.Metadata;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -227,11 +226,7 @@ final class FileScanner {
     if (place.metadata().isPresent()) {
       try {
         out.excerpts.addAll(
-            place
-                .metadata()
-                .get()
-                .read(
-                    out.location, new ByteArrayInputStream(whole(content).head(Metadata.LARGEST))));
+            place.metadata().get().read(out.location, whole(content).head(Metadata.LARGEST)));
       } catch (UnreadableException damaged) {
         // It holds no code, so only what it would have told is lost.
       }

@@ -10,8 +10,8 @@ import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.kernelfit.parsers.files.image.LoaderConfig;
 import dev.kernelfit.parsers.inventory.Ending;
-import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
@@ -33,32 +33,31 @@ final class Formats {
 
   private Formats() {}
 
-  static List<ListMultimap<String, String>> lines(BufferedReader text, Set<String> unused) {
+  static List<ListMultimap<String, String>> lines(String text, Set<String> unused) {
     return only(LINES, text.lines().limit(1));
   }
 
-  static List<ListMultimap<String, String>> loaderLines(BufferedReader text, Set<String> unused) {
+  static List<ListMultimap<String, String>> loaderLines(String text, Set<String> unused) {
     List<String> lines = LoaderConfig.lines(text.lines());
     return lines.isEmpty() ? List.of() : only(LINES, lines.stream());
   }
 
-  static List<ListMultimap<String, String>> paths(BufferedReader text, Set<String> unused) {
+  static List<ListMultimap<String, String>> paths(String text, Set<String> unused) {
     return only(FILES, text.lines().filter(Formats::mayBeBinary));
   }
 
-  static List<ListMultimap<String, String>> firstColumn(BufferedReader text, Set<String> unused)
+  static List<ListMultimap<String, String>> firstColumn(String text, Set<String> unused)
       throws IOException {
-    try (CsvReader<CsvRecord> rows = CsvReader.builder().ofCsvRecord(text)) {
+    try (CsvReader<CsvRecord> rows = CsvReader.builder().ofCsvRecord(new StringReader(text))) {
       return only(FILES, rows.stream().map(it -> it.getField(0)).filter(Formats::mayBeBinary));
     }
   }
 
   /** Reads "Name: value" lines, in records that empty lines divide. */
-  static List<ListMultimap<String, String>> stanzas(BufferedReader text, Set<String> wanted)
-      throws IOException {
+  static List<ListMultimap<String, String>> stanzas(String text, Set<String> wanted) {
     List<ListMultimap<String, String>> records = new ArrayList<>();
     ListMultimap<String, String> record = ArrayListMultimap.create();
-    for (String line = text.readLine(); line != null; line = text.readLine()) {
+    for (String line : text.lines().toList()) {
       int colon = line.indexOf(':');
       if (line.isEmpty() && !record.isEmpty()) {
         record = ArrayListMultimap.create();
@@ -73,10 +72,10 @@ final class Formats {
   }
 
   /** Reads an object's texts, its lists of texts, and the keys of the objects in it. */
-  static List<ListMultimap<String, String>> json(BufferedReader text, Set<String> wanted)
+  static List<ListMultimap<String, String>> json(String text, Set<String> wanted)
       throws IOException {
     ListMultimap<String, String> record = ArrayListMultimap.create();
-    JsonReader json = new JsonReader(text);
+    JsonReader json = new JsonReader(new StringReader(text));
     json.beginObject();
     while (json.hasNext()) {
       String name = json.nextName();
@@ -91,7 +90,15 @@ final class Formats {
     return List.of(record);
   }
 
-  static List<ListMultimap<String, String>> condaSpecs(BufferedReader text, Set<String> unused) {
+  /** Leaves out the digests of the files, which are most of a record. Its keys are sorted. */
+  static List<ListMultimap<String, String>> condaJson(String text, Set<String> wanted)
+      throws IOException {
+    int digests = text.indexOf("\"paths_data\":");
+    int rest = digests < 0 ? digests : text.indexOf("\"subdir\":", digests);
+    return json(rest < 0 ? text : text.substring(0, digests) + text.substring(rest), wanted);
+  }
+
+  static List<ListMultimap<String, String>> condaSpecs(String text, Set<String> unused) {
     return only(
         LINES,
         text.lines()
@@ -100,21 +107,21 @@ final class Formats {
             .flatMap(it -> texts(JsonParser.parseString(it.group(1)).getAsJsonArray())));
   }
 
-  static List<ListMultimap<String, String>> properties(BufferedReader text, Set<String> wanted)
+  static List<ListMultimap<String, String>> properties(String text, Set<String> wanted)
       throws IOException {
     Properties properties = new Properties();
-    properties.load(text);
+    properties.load(new StringReader(text));
     ListMultimap<String, String> record = ArrayListMultimap.create();
     wanted.forEach(it -> record.put(it, properties.getProperty(it, "").strip()));
     return List.of(record);
   }
 
   /** Gives a record for each of the project's own dependencies. */
-  static List<ListMultimap<String, String>> pomDependencies(BufferedReader text, Set<String> unused)
+  static List<ListMultimap<String, String>> pomDependencies(String text, Set<String> unused)
       throws XMLStreamException {
     XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
     factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
-    XMLStreamReader xml = factory.createXMLStreamReader(text);
+    XMLStreamReader xml = factory.createXMLStreamReader(new StringReader(text));
     List<ListMultimap<String, String>> records = new ArrayList<>();
     List<String> open = new ArrayList<>();
     while (xml.hasNext()) {

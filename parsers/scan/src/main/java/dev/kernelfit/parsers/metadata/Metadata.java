@@ -7,10 +7,7 @@ import com.google.common.collect.ListMultimap;
 import com.google.gson.JsonParseException;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import dev.kernelfit.core.Location;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -30,7 +27,7 @@ public enum Metadata {
   PIP_INSTALLER("[^/]+\\.dist-info/INSTALLER", Formats::lines),
   CONDA(
       "conda-meta/[^/]+\\.json|info/index\\.json",
-      Formats::json,
+      Formats::condaJson,
       "name",
       "version",
       "build",
@@ -101,7 +98,7 @@ public enum Metadata {
 
   @FunctionalInterface
   private interface Format {
-    List<ListMultimap<String, String>> read(BufferedReader text, Set<String> fields)
+    List<ListMultimap<String, String>> read(String text, Set<String> fields)
         throws IOException, XMLStreamException;
   }
 
@@ -125,18 +122,19 @@ public enum Metadata {
 
   /** Returns what a file is that has this path in its folder, archive or layer. */
   public static Optional<Metadata> of(String path) {
-    for (String end : ENDS) {
-      if (path.endsWith(end) || path.contains("ld.so.conf")) {
-        return Stream.of(values()).filter(it -> it.path.matcher(path).matches()).findFirst();
-      }
+    boolean mayBeOne = path.contains("ld.so.conf");
+    for (int i = 0; i < ENDS.size() && !mayBeOne; i++) {
+      mayBeOne = path.endsWith(ENDS.get(i));
     }
-    return Optional.empty();
+    return mayBeOne
+        ? Stream.of(values()).filter(it -> it.path.matcher(path).matches()).findFirst()
+        : Optional.empty();
   }
 
   /** Returns nothing of a file that is damaged. */
-  public List<Excerpt> read(Location file, InputStream content) {
+  public List<Excerpt> read(Location file, byte[] content) {
     try {
-      return format.read(new BufferedReader(new InputStreamReader(content, UTF_8)), fields).stream()
+      return format.read(new String(content, UTF_8), fields).stream()
           .map(it -> Excerpt.of(file, this, it))
           .toList();
     } catch (IOException

@@ -49,7 +49,7 @@ final class Owners {
     for (String file : files) {
       if (file.isEmpty()) {
         byPath.putIfAbsent(folder, new Claim(owner, folder));
-      } else if (names.contains(Location.of(file).fileName())) {
+      } else if (names.contains(MemberPaths.fileName(file.replace('\\', '/')))) {
         byPath.putIfAbsent(resolve(folder, file.replace('\\', '/')), new Claim(owner, folder));
       }
     }

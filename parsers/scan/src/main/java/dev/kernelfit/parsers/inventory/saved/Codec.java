@@ -1,7 +1,5 @@
 package dev.kernelfit.parsers.inventory.saved;
 
-import com.google.common.collect.Iterators;
-import com.google.common.collect.PeekingIterator;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonWriter;
 import dev.kernelfit.core.InvalidInputException;
@@ -123,14 +121,13 @@ record Codec<T>(Writer<T> writer, Reader<T> reader) {
     return new Codec<>(
         (json, values) -> {
           json.beginArray();
-          PeekingIterator<Map.Entry<K, T>> entries =
-              Iterators.peekingIterator(values.entrySet().iterator());
-          while (entries.hasNext()) {
-            T value = entries.peek().getValue();
+          List<Map.Entry<K, T>> entries = List.copyOf(values.entrySet());
+          for (int at = 0; at < entries.size(); ) {
+            T value = entries.get(at).getValue();
             write(json, value);
             json.beginArray();
-            while (entries.hasNext() && entries.peek().getValue().equals(value)) {
-              key.write(json, entries.next().getKey());
+            while (at < entries.size() && entries.get(at).getValue().equals(value)) {
+              key.write(json, entries.get(at++).getKey());
             }
             json.endArray();
           }
