@@ -150,9 +150,7 @@ class WholeFleetTest {
     GpuBinary binary = GpuBinary.of(List.of(Target.parse("gfx1250")));
     assertThat(Stream.of("gfx1250@rocm6.0", "gfx1250@rocm7.0", "gfx1250"))
         .map(device -> Compat.check(binary, Devices.of(device)))
-        .allSatisfy(
-            verdict ->
-                assertThat(verdict.fixes().isEmpty()).isEqualTo(verdict.outcome() != Outcome.FAILS))
+        .allSatisfy(verdict -> assertThat(verdict.fixes().isEmpty()).isEqualTo(verdict.loads()))
         .map(Verdict::outcome)
         .containsExactly(Outcome.FAILS, Outcome.UNKNOWN, Outcome.NATIVE);
   }

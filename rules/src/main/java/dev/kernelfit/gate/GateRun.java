@@ -70,8 +70,10 @@ final class GateRun {
     }
     for (Selected devices : groups) {
       Cancellation.stopIfInterrupted();
-      engine.judge(devices.group().device()).stream()
-          .filter(it -> rows.containsKey(it.subject()))
+      FileVerdict.withFloorsOfInputs(
+              engine.judge(devices.group().device()).stream()
+                  .filter(it -> rows.containsKey(it.subject()))
+                  .toList())
           .forEach(it -> add(it, devices));
     }
     List<Row> all = judged.stream().flatMap(it -> requireNonNull(rows.get(it)).stream()).toList();

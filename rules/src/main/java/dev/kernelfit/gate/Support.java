@@ -5,13 +5,12 @@ import static java.util.Comparator.naturalOrder;
 
 import com.google.common.collect.Comparators;
 import dev.kernelfit.core.DriverVersion;
-import dev.kernelfit.core.GfxArchitecture;
 import dev.kernelfit.core.RocmVersion;
 import dev.kernelfit.rules.Outcome;
 import dev.kernelfit.rules.Verdict;
 import dev.kernelfit.rules.code.Host;
 import dev.kernelfit.rules.engine.FileVerdict;
-import dev.kernelfit.rules.hip.RocmNeeds;
+import dev.kernelfit.rules.engine.RocmLibraries;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -110,24 +109,22 @@ public final class Support {
 
   /** Returns the oldest NVIDIA driver that does for every binary, if there is one. */
   public Optional<DriverVersion> minimumDriver() {
-    return mostDemanding.flatMap(Verdict::minimumDriver);
+    Stream<DriverVersion> floors =
+        rows.stream().flatMap(row -> ((FileVerdict) row.verdict()).floorOfInput().stream());
+    return mostDemanding
+        .flatMap(Verdict::minimumDriver)
+        .map(it -> floors.reduce(it, Comparators::max));
   }
 
   /** Returns the oldest ROCm that is known to do for every binary, on an AMD GPU where all load. */
   public Optional<RocmVersion> minimumRocm() {
     return outcome().loads()
-        ? rows.stream().flatMap(row -> minimumRocm(row.verdict()).stream()).max(naturalOrder())
+        ? rows.stream()
+            .map(row -> (FileVerdict) row.verdict())
+            .filter(it -> it.standing().counts())
+            .flatMap(it -> RocmLibraries.minimum(it).stream())
+            .max(naturalOrder())
         : Optional.empty();
-  }
-
-  private static Optional<RocmVersion> minimumRocm(Verdict verdict) {
-    return verdict.device().architectures().stream()
-        .flatMap(
-            it ->
-                it instanceof GfxArchitecture gfx
-                    ? RocmNeeds.of(((FileVerdict) verdict).choices(), gfx.processor()).stream()
-                    : Stream.empty())
-        .max(naturalOrder());
   }
 
   /** Returns the verdict that sets the outcome. Of several, it is one that needs the most. */
@@ -137,7 +134,8 @@ public final class Support {
 
   /** Returns the verdict that sets the minimum driver. */
   public Optional<Verdict> driverLimitedBy() {
-    return mostDemanding.filter(it -> it.minimumDriver().isPresent());
+    return mostDemanding.filter(
+        it -> it.minimumDriver().isPresent() && it.minimumDriver().equals(minimumDriver()));
   }
 
   /** Returns the first file that was not read, if that is what leaves the outcome open. */

@@ -119,4 +119,30 @@ class RocmLibrariesTest {
     assertThat(gate.check(List.of(rocblas)).passed()).isEqualTo(passes);
     assertThat(gate.check(List.of(Inventory.of(code))).passed()).isFalse();
   }
+
+  private static Gate onRocm(String processor, String rocm) {
+    return Checks.on(
+        Device.of(Architecture.parse(processor)).toBuilder().rocm(RocmVersion.parse(rocm)).build());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"7, NATIVE", "6, FAILS missing-library"})
+  void rocm10KeepsTheRuntimeOfRocm7(int number, String expected) {
+    LinkedFile file =
+        LinkedFile.at("app/libk.so").with("gfx1100").needing("libamdhip64.so." + number);
+    assertThat(Images.answer(Checks.run(onRocm("gfx1100", "10.0"), file))).isEqualTo(expected);
+  }
+
+  /** The HSA runtime of ROCm 6.3.3 names gfx1201, and not gfx1153. */
+  @ParameterizedTest
+  @CsvSource({"gfx1153, 7.2, FAILS driver-predates-gpu", "gfx1201, 6.1, NATIVE"})
+  void theInputsOwnRuntimeDecides(String processor, String host, String expected) {
+    GateResult result =
+        Checks.run(
+            onRocm(processor, host),
+            LinkedFile.at("app/libk.so").with(processor).needing("libamdhip64.so.6"),
+            LinkedFile.at("app/libamdhip64.so.6.3.42134").soname("libamdhip64.so.6"));
+    assertThat(Images.answer(result)).isEqualTo(expected);
+    assertThat(Checks.notes(result)).contains("own-rocm");
+  }
 }

@@ -36,7 +36,7 @@ class HipTest {
           gfx1250         | gfx1250@rocm7.0 | UNKNOWN undocumented
           gfx1201         | gfx1201@rocm5.7 | FAILS driver-predates-gpu
           gfx1201         | gfx1201@rocm6.2 | NATIVE gfx1201
-          gfx950          | gfx950@rocm6.2  | UNKNOWN undocumented
+          gfx950          | gfx950@rocm6.4  | UNKNOWN undocumented
           gfx1100         | gfx1030@rocm6.2 | FAILS no-image 209
           gfx1100         | gfx1030@rocm7.1 | FAILS no-image
           gfx1100 | gfx1150@rocm5.7@HSA_OVERRIDE_GFX_VERSION=11.0.0 | NATIVE gfx1100

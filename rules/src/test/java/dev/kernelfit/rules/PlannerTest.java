@@ -26,7 +26,7 @@ class PlannerTest {
     "gfx1030@rocm6.4 gfx1032@rocm7.0, gfx10-3-generic",
     "gfx1030@rocm6.4, gfx1030",
     "gfx1100@rocm7.1 gfx1152@rocm7.1, gfx1100 gfx1152",
-    "gfx950@rocm6.2, gfx950",
+    "gfx950@rocm6.4, gfx950",
     "gfx1030@rocm6.4 gfx1032, gfx1030 gfx1032"
   })
   void oneBuild(String devices, String expected) {

@@ -2,6 +2,7 @@ package dev.kernelfit.core.facts;
 
 import static java.util.stream.Collectors.groupingBy;
 
+import com.google.common.collect.Streams;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.Vendor;
 import java.util.Collections;
@@ -150,7 +151,10 @@ public final class GpuLibrary {
           row.find("pip").ifPresent(it -> packages.put("pip", it));
           row.find("conda").ifPresent(it -> packages.put("conda", it));
           if (!name.isDll()) {
-            row.find("vendor_apt").ifPresent(it -> packages.put("apt", it));
+            Streams.forEachPair(
+                Stream.of("apt", "apt from ROCm 7.14"),
+                row.list("vendor_apt").stream(),
+                packages::put);
             row.find("debian").ifPresent(it -> packages.put("debian", it));
           }
           row.find("maven").ifPresent(it -> packages.put("maven", it));
@@ -186,7 +190,7 @@ public final class GpuLibrary {
                   .flatMap(
                       row ->
                           Stream.of("pip", "conda", "vendor_apt", "debian")
-                              .flatMap(it -> row.find(it).stream()))
+                              .flatMap(it -> row.list(it).stream()))
                   .forEach(name -> PRODUCTS.putIfAbsent(unversioned(name), product)));
     }
   }

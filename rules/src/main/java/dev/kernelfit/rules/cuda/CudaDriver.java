@@ -153,14 +153,38 @@ public final class CudaDriver {
 
   /** Returns whether it is at least the driver of this CUDA release. */
   public Answer reaches(Toolkit release) {
-    return atLeast(
-        !isBeyondBoard(release) && (cuda.isEmpty() || cuda.get().compareTo(release) >= 0));
+    return mayPrecede(release)
+        ? Answer.OPEN
+        : atLeast(
+            !isBeyondBoard(release) && (cuda.isEmpty() || cuda.get().compareTo(release) >= 0));
+  }
+
+  /**
+   * A branch's previews come before its release's first driver. Only they can say what they
+   * support.
+   */
+  boolean mayPrecede(Toolkit release) {
+    return printedCuda.isEmpty()
+        && !isJetson()
+        && version
+            .filter(it -> !it.isBranch() && it.cuda().equals(release))
+            .filter(
+                it ->
+                    release
+                        .firstDriver(numbering)
+                        .filter(first -> it.compareTo(first) < 0)
+                        .isPresent())
+            // 520.06 is early for Linux, and the first for Windows.
+            .filter(it -> !release.firstDriver(HostOs.WINDOWS).equals(Optional.of(it)))
+            .isPresent();
   }
 
   Answer compiles(PtxVersion ptx) {
-    return atLeast(
-        lastCudaOfBoard().filter(last -> last.ptxVersion().compareTo(ptx) < 0).isEmpty()
-            && (cuda.isEmpty() || cuda.get().ptxVersion().compareTo(ptx) >= 0));
+    return mayPrecede(ptx.firstCuda())
+        ? Answer.OPEN
+        : atLeast(
+            lastCudaOfBoard().filter(last -> last.ptxVersion().compareTo(ptx) < 0).isEmpty()
+                && (cuda.isEmpty() || cuda.get().ptxVersion().compareTo(ptx) >= 0));
   }
 
   private Answer atLeast(boolean byTables) {

@@ -193,7 +193,9 @@ final class CudaImageChecks {
           Problem.of(cause, error, need.of(ObjectArrays.concat(values, driver.asKnown()))));
     }
     boolean isDisputed =
-        driver.version().filter(it -> it.isKnown() && !it.isBranch()).isPresent() && !gpu.isTegra();
+        driver.version().filter(it -> it.isKnown() && !it.isBranch()).isPresent()
+            && !gpu.isTegra()
+            && need == Reason.NEWER_TOOLKIT;
     Detail open = (isDisputed ? Reason.BUT_DISPUTED_DRIVER : Reason.AND_VAGUE_DRIVER).of(driver);
     return Optional.of(
         Problem.of(

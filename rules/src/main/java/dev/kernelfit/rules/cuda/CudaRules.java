@@ -56,6 +56,15 @@ public final class CudaRules {
     if (startUp.isPresent()) {
       judgement = judgement.overruledBy(startUp.get());
     }
+    Optional<Toolkit> early =
+        floor.stream().flatMap(it -> it.reaches().stream()).filter(driver::mayPrecede).findFirst();
+    if (early.isPresent() && judgement.outcome().loads()) {
+      judgement =
+          judgement.overruledBy(
+              Problem.of(
+                  Cause.UNKNOWN_DRIVER,
+                  Reason.MAY_BE_PREVIEW.of(early.get(), Reason.AND_VAGUE_DRIVER.of(driver))));
+    }
     return judgement.assuming(assumptions(judgement, floor));
   }
 

@@ -3,7 +3,9 @@ package dev.kernelfit.rules.engine;
 import com.google.common.collect.Multimaps;
 import dev.kernelfit.core.Cause;
 import dev.kernelfit.core.Device;
+import dev.kernelfit.core.Fix;
 import dev.kernelfit.core.GpuBinary;
+import dev.kernelfit.core.Vendor;
 import dev.kernelfit.core.facts.GpuLibrary;
 import dev.kernelfit.core.facts.KnownFiles;
 import dev.kernelfit.core.facts.Toolkits;
@@ -45,13 +47,18 @@ final class FileChecks {
 
   private final GpuBinary file;
   private final Application application;
+  private final Optional<GpuBinary> ownRocm;
   private final Device device;
   private final List<Dependency> needs;
 
   FileChecks(GpuBinary file, Application application, Device device) {
     this.file = file;
     this.application = application;
-    this.device = device;
+    this.ownRocm =
+        device.vendor() == Vendor.AMD
+            ? RocmLibraries.ownRuntime(file, application)
+            : Optional.empty();
+    this.device = ownRocm.map(it -> RocmLibraries.under(it, device)).orElse(device);
     this.needs = application.needs(file);
   }
 
@@ -69,6 +76,8 @@ final class FileChecks {
     RULES.forEach(rule -> rule.apply(this).ifPresent(checks::add));
     checks.set(
         0, checks.get(0).with(checks.get(0).judgement().assuming(unreadLibraries(checks.get(0)))));
+    ownRocm.ifPresent(
+        it -> checks.set(0, checks.get(0).assuming(Assumption.OWN_ROCM.of(it.location()))));
     return checks;
   }
 
@@ -102,7 +111,19 @@ final class FileChecks {
   }
 
   private Check code() {
-    return Check.of(file, Possibilities.judge(file, device), () -> FixSearch.find(file, device));
+    Judgement judgement = Possibilities.judge(file, device);
+    // No other ROCm on the machine helps a file that runs on the input's.
+    return Check.of(
+        file,
+        judgement,
+        () ->
+            ownRocm.isPresent()
+                    && judgement.problem().orElseThrow().cause().fault() == Cause.Fault.DRIVER
+                ? List.of(
+                    new Fix.Advice(
+                        "install-library",
+                        "Put a later ROCm in the place of " + ownRocm.get().name() + "."))
+                : FixSearch.find(file, device));
   }
 
   private Check withoutKernels(Check floor) {

@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 import static java.util.Comparator.naturalOrder;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Comparators;
 import dev.kernelfit.core.Cause;
 import dev.kernelfit.core.Container;
 import dev.kernelfit.core.Device;
@@ -27,12 +28,15 @@ import dev.kernelfit.rules.judgement.Detail;
 import dev.kernelfit.rules.judgement.Judgement;
 import dev.kernelfit.rules.judgement.LoadError;
 import dev.kernelfit.rules.judgement.Problem;
+import dev.kernelfit.rules.judgement.Reason;
 import dev.kernelfit.rules.wording.Explanations;
 import dev.kernelfit.rules.wording.Sentences;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -47,10 +51,18 @@ public final class FileVerdict extends Verdict {
   private final Check worst;
   private final List<Check> told;
   private final List<Check> toFix;
+  private final Optional<DriverVersion> floorOfInput;
 
   /** The first check is that of the file's code. */
   FileVerdict(Subject subject, Device device, List<Check> checks) {
-    this(subject, device, Standing.REQUIRED, checks, counted(checks), counted(checks));
+    this(
+        subject,
+        device,
+        Standing.REQUIRED,
+        checks,
+        counted(checks),
+        counted(checks),
+        Optional.empty());
   }
 
   private FileVerdict(
@@ -59,7 +71,9 @@ public final class FileVerdict extends Verdict {
       Standing standing,
       List<Check> checks,
       List<Check> told,
-      List<Check> toFix) {
+      List<Check> toFix,
+      Optional<DriverVersion> floorOfInput) {
+    this.floorOfInput = floorOfInput;
     this.subject = subject;
     this.device = device;
     this.standing = standing;
@@ -123,12 +137,43 @@ public final class FileVerdict extends Verdict {
 
   /** Returns the verdict that tells of the worst of some checks, and whose fixes cure some. */
   public FileVerdict about(List<Check> tell, List<Check> cure) {
-    return new FileVerdict(subject, device, standing, checks, tell, cure);
+    return new FileVerdict(subject, device, standing, checks, tell, cure, floorOfInput);
   }
 
   /** Returns it for a device that the rules do not tell from this one. */
   public FileVerdict on(Device like) {
-    return new FileVerdict(subject, like, standing, checks, told, toFix);
+    return new FileVerdict(subject, like, standing, checks, told, toFix, floorOfInput);
+  }
+
+  /**
+   * Returns these verdicts, each with the driver that its input's files without kernels need. Those
+   * get no answer of their own until they fail.
+   */
+  public static List<FileVerdict> withFloorsOfInputs(List<FileVerdict> all) {
+    Map<String, DriverVersion> floors = new HashMap<>();
+    for (FileVerdict verdict : all) {
+      if (verdict.standing.evidence().kind() == Reason.WITHOUT_GPU_CODE) {
+        verdict.checks().stream()
+            .flatMap(it -> it.judgement().minimumDriver().stream())
+            .forEach(it -> floors.merge(verdict.input(), it, Comparators::max));
+      }
+    }
+    return all.stream()
+        .map(
+            it ->
+                new FileVerdict(
+                    it.subject,
+                    it.device,
+                    it.standing,
+                    it.checks,
+                    it.told,
+                    it.toFix,
+                    Optional.ofNullable(floors.get(it.input()))))
+        .toList();
+  }
+
+  public Optional<DriverVersion> floorOfInput() {
+    return floorOfInput;
   }
 
   FileVerdict assuming(Detail assumption) {
@@ -138,11 +183,12 @@ public final class FileVerdict extends Verdict {
   }
 
   FileVerdict as(Standing other) {
-    return new FileVerdict(subject, device, other, checks, told, toFix);
+    return new FileVerdict(subject, device, other, checks, told, toFix, floorOfInput);
   }
 
   FileVerdict with(List<Check> others) {
-    return new FileVerdict(subject, device, standing, others, counted(others), counted(others));
+    return new FileVerdict(
+        subject, device, standing, others, counted(others), counted(others), floorOfInput);
   }
 
   boolean hasGpuCode() {

@@ -106,11 +106,13 @@ final class Launch {
                     application.programs().stream()
                         .flatMap(it -> Platforms.check(it, ofPlatform).stream())
                         .findFirst());
-    Optional<Check> unmet =
-        device.vendor() == Vendor.NVIDIA
-            ? new Requirements(whole, variables, device).check()
-            : Optional.empty();
-    Optional<GpuBinary> compat = libcudas.ofCompatFolder(image);
+    Optional<Requirements> requirements =
+        Optional.of(device)
+            .filter(it -> it.vendor() == Vendor.NVIDIA)
+            .map(it -> new Requirements(whole, variables, it));
+    Optional<Check> unmet = requirements.flatMap(Requirements::check);
+    Optional<Check> unmetInCsv = requirements.flatMap(Requirements::inCsvMode);
+    Optional<GpuBinary> compat = libcudas.ofCompatFolder(image, device);
 
     // What stops the container is told of its files for this GPU, or of any if it has none.
     boolean hasGpuCode = plain.stream().anyMatch(FileVerdict::hasGpuCode);
@@ -124,7 +126,7 @@ final class Launch {
         FileVerdict hooked = overLibcuda(verdict.subject(), inside, compat, ContainerMode.LEGACY);
         FileVerdict legacy = !hasOwn || hooked.isForThisDevice() ? after(unmet, hooked) : hooked;
         verdict =
-            mode.map(it -> it == ContainerMode.CDI ? cdi : legacy)
+            mode.map(it -> it == ContainerMode.CDI ? after(unmetInCsv, cdi) : legacy)
                 .orElseGet(() -> underEither(legacy, cdi));
       }
       verdicts.add(platforms.assumption().map(verdict::assuming).orElse(verdict));

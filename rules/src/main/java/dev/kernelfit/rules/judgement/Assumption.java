@@ -52,7 +52,8 @@ public enum Assumption {
 
   PACKAGES_NOT_KNOWN("packages-not-known"),
   LATER_LOADS("later-loads"),
-  SAME_TENSORRT("same-tensorrt");
+  SAME_TENSORRT("same-tensorrt"),
+  OWN_ROCM("own-rocm");
 
   /** These say how a verdict was reached. The others may be wrong, and then so may a yes. */
   private static final Set<String> CERTAIN =
@@ -64,6 +65,7 @@ public enum Assumption {
           "toolkit-not-given",
           "minimum-jetpack",
           "own-libcuda",
+          "own-rocm",
           "disputed-machine-code",
           "dispatching-library",
           "rocm-supports-gpu",

@@ -1,6 +1,7 @@
 package dev.kernelfit.rules.oci;
 
 import dev.kernelfit.core.Cause;
+import dev.kernelfit.core.ComputeCapability;
 import dev.kernelfit.core.Device;
 import dev.kernelfit.core.DriverLibrary;
 import dev.kernelfit.core.DriverVersion;
@@ -10,6 +11,8 @@ import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.facts.CompatibilityPackage;
 import dev.kernelfit.core.facts.CudaRelease;
 import dev.kernelfit.rules.ContainerMode;
+import dev.kernelfit.rules.cuda.CudaDriver;
+import dev.kernelfit.rules.judgement.Answer;
 import dev.kernelfit.rules.judgement.Assumption;
 import dev.kernelfit.rules.judgement.Check;
 import dev.kernelfit.rules.judgement.Detail;
@@ -66,8 +69,13 @@ public final class Libcuda {
           ? library.isStub() || library.cuda().isPresent()
           : version.isEmpty() || !version.equals(host.driver());
     }
+    if (isJetson()) { // there it goes by the CUDA version in the note
+      CudaDriver driver =
+          new CudaDriver(host, (ComputeCapability) host.architectures().get(0), file.os());
+      return driver.isGiven()
+          && library.cuda().filter(it -> driver.reaches(it) == Answer.NO).isPresent();
+    }
     return hostBranch.isPresent()
-        && !isJetson()
         && version.filter(it -> it.branch() > hostBranch.get()).isPresent()
         && (mode == ContainerMode.LEGACY || !noteRefusesHost());
   }
@@ -89,6 +97,7 @@ public final class Libcuda {
     // The rules check a package against their table, and its own note knows better.
     boolean tableAgrees =
         library.hostBranches().isEmpty()
+            || isJetson()
             || CompatibilityPackage.of(cuda.get())
                 .filter(it -> hostBranch.filter(it.branches()::contains).isPresent())
                 .isPresent();

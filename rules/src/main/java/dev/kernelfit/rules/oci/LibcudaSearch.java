@@ -1,5 +1,6 @@
 package dev.kernelfit.rules.oci;
 
+import dev.kernelfit.core.Architecture;
 import dev.kernelfit.core.ContainerImage;
 import dev.kernelfit.core.Device;
 import dev.kernelfit.core.GpuBinary;
@@ -18,6 +19,9 @@ import java.util.function.Predicate;
 public final class LibcudaSearch {
   private static final String SONAME = "libcuda.so.1";
   private static final String COMPAT_FOLDER = "usr/local/cuda/compat/";
+
+  private static final String ORIN_COMPAT_FOLDER = "usr/local/cuda/compat_orin/";
+  private static final Architecture ORIN = Architecture.parse("8.7");
 
   private final Applications applications;
   private final Loader loader;
@@ -98,16 +102,13 @@ public final class LibcudaSearch {
   }
 
   /** Returns the one that NVIDIA's container toolkit would put first, if it saw a reason to. */
-  public Optional<GpuBinary> ofCompatFolder(ContainerImage image) {
+  public Optional<GpuBinary> ofCompatFolder(ContainerImage image, Device host) {
+    String folder = host.architectures().equals(List.of(ORIN)) ? ORIN_COMPAT_FOLDER : COMPAT_FOLDER;
     return libraries.stream()
         .filter(
             library ->
                 loader
-                    .file(
-                        image
-                            .root()
-                            .member(COMPAT_FOLDER + library.location().fileName())
-                            .toString())
+                    .file(image.root().member(folder + library.location().fileName()).toString())
                     .filter(it -> it.name().equals(library.name()))
                     .isPresent())
         .findFirst();

@@ -3,6 +3,7 @@ package dev.kernelfit.rules.oci;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import dev.kernelfit.core.Cause;
+import dev.kernelfit.core.ComputeCapability;
 import dev.kernelfit.core.Device;
 import dev.kernelfit.core.DriverVersion;
 import dev.kernelfit.core.Fix;
@@ -10,7 +11,9 @@ import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.HostOs;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.facts.CudaRelease;
+import dev.kernelfit.core.facts.JetPack;
 import dev.kernelfit.core.tasks.Cancellation;
+import dev.kernelfit.rules.Outcome;
 import dev.kernelfit.rules.judgement.Check;
 import dev.kernelfit.rules.judgement.Detail;
 import dev.kernelfit.rules.judgement.Problem;
@@ -30,6 +33,7 @@ import java.util.regex.Pattern;
 public final class Requirements {
 
   private static final String DISABLE = "NVIDIA_DISABLE_REQUIRE";
+  private static final String DEVICES = "NVIDIA_VISIBLE_DEVICES";
   private static final String CAPABILITIES = "NVIDIA_DRIVER_CAPABILITIES";
   private static final Set<String> TRUE_IN_GO = Set.of("1", "t", "T", "true", "True", "TRUE");
   private static final Set<String> KNOWN_CAPABILITIES =
@@ -78,8 +82,37 @@ public final class Requirements {
     }
     List<Check> all = new ArrayList<>();
     constraints.forEach(constraint -> check(constraint).ifPresent(all::add));
-    capabilities().ifPresent(all::add);
+    withoutGpu().ifPresent(all::add);
+    capabilities().filter(unused -> !new HostValues(device).isJetson()).ifPresent(all::add);
     return all.stream().filter(Check::fails).findFirst().or(() -> all.stream().findFirst());
+  }
+
+  /** On a Jetson the runtime that elsewhere uses CDI takes CSV mode, which checks constraints. */
+  public Optional<Check> inCsvMode() {
+    return check()
+        .filter(it -> it.fails() && new HostValues(device).isJetson())
+        .map(
+            it ->
+                it.with(
+                    it.judgement()
+                        .withProblem(
+                            Outcome.UNKNOWN,
+                            Problem.of(
+                                it.cause().orElseThrow(),
+                                Reason.ONLY_IN_CSV_MODE.of(
+                                    it.judgement().problem().orElseThrow().detail())))));
+  }
+
+  /** Only a value given at the start counts, as Docker and Kubernetes replace that of the image. */
+  private Optional<Check> withoutGpu() {
+    return Optional.ofNullable(device.environment().get(DEVICES))
+        .filter(Set.of("", "void", "none")::contains)
+        .map(
+            unused ->
+                Check.atStart(
+                    whole,
+                    Problem.of(Cause.NO_DEVICE, Reason.HIDES_EVERY_GPU.of(DEVICES)),
+                    List.of(new Fix.SetVariable(DEVICES, "all", true))));
   }
 
   private Optional<Check> check(Constraint constraint) {
@@ -102,7 +135,7 @@ public final class Requirements {
       return Optional.of(mistake(name, Reason.MALFORMED_REQUIREMENT.of(name)));
     }
     List<Fix> fixes = new ArrayList<>();
-    newerDriver().ifPresent(fixes::add);
+    (host.isJetson() ? newerJetPack() : newerDriver()).ifPresent(fixes::add);
     fixes.add(new Fix.SetVariable(DISABLE, "1", false));
     return Optional.of(
         refusal(Reason.UNMET_REQUIREMENT.of(name, constraint.message(Result.UNMET)), fixes));
@@ -137,15 +170,26 @@ public final class Requirements {
       }
       DriverVersion driver = release.firstDriver(HostOs.LINUX);
       Toolkit cuda = Toolkit.of(release.major(), release.minor());
-      HostValues updated = new HostValues(device.toBuilder().driver(driver).cuda(cuda).build());
       if (host.branch().filter(branch -> branch < release.branch()).isEmpty()
-          || !constraints.stream()
-              .allMatch(it -> results(it, updated.likely(it)).equals(Set.of(Result.MET)))) {
+          || !areMetBy(device.toBuilder().driver(driver).cuda(cuda).build())) {
         break;
       }
       oldest = Optional.of(new Fix.UpdateDriver(driver, last));
     }
     return oldest;
+  }
+
+  private Optional<Fix> newerJetPack() {
+    return JetPack.of((ComputeCapability) device.architectures().get(0)).stream()
+        .filter(it -> areMetBy(device.toBuilder().driver(it.driver()).cuda(it.cuda()).build()))
+        .findFirst()
+        .map(it -> new Fix.UpdateJetPack(it.name(), it.cuda()));
+  }
+
+  private boolean areMetBy(Device updated) {
+    HostValues host = new HostValues(updated);
+    return constraints.stream()
+        .allMatch(it -> results(it, host.likely(it)).equals(Set.of(Result.MET)));
   }
 
   /** A value replaces the default, and only "compute" brings libcuda. */
