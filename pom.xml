@@ -307,6 +307,9 @@
             <useModulePath>false</useModulePath>
             <excludedGroups>${kernelfit.excludedTests}</excludedGroups>
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <environmentVariables>
+              <KERNELFIT_CACHE>${project.build.directory}/cache</KERNELFIT_CACHE>
+            </environmentVariables>
             <systemPropertyVariables>
               <kernelfit.root>${maven.multiModuleProjectDirectory}</kernelfit.root>
               <kernelfit.shared>${kernelfit.shared}</kernelfit.shared>
@@ -327,6 +330,9 @@
           <configuration>
             <useModulePath>false</useModulePath>
             <excludedGroups>${kernelfit.excludedTests}</excludedGroups>
+            <environmentVariables>
+              <KERNELFIT_CACHE>${project.build.directory}/cache</KERNELFIT_CACHE>
+            </environmentVariables>
             <systemPropertyVariables>
               <kernelfit.root>${maven.multiModuleProjectDirectory}</kernelfit.root>
               <kernelfit.shared>${kernelfit.shared}</kernelfit.shared>
@@ -346,6 +352,9 @@
           <version>3.10.1</version>
           <configuration>
             <localRepositoryPath>${project.build.directory}/staged-repository</localRepositoryPath>
+            <environmentVariables>
+              <KERNELFIT_CACHE>${project.build.directory}/cache</KERNELFIT_CACHE>
+            </environmentVariables>
             <skipInstallation>${skipTests}</skipInstallation>
             <skipInvocation>${skipTests}</skipInvocation>
           </configuration>

@@ -6,6 +6,7 @@ import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.Inventory;
 import dev.kernelfit.core.Location;
 import dev.kernelfit.core.Unread;
+import dev.kernelfit.parsers.files.Entry;
 import dev.kernelfit.parsers.files.IoErrors;
 import dev.kernelfit.parsers.flags.CompileDatabase;
 import dev.kernelfit.parsers.inventory.Source;
@@ -15,9 +16,11 @@ import java.io.InterruptedIOException;
 import java.io.PushbackInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.CancellationException;
 
 /**
@@ -52,6 +55,17 @@ public final class Inventories {
    */
   public static Inventory scan(InputStream in, ScanOptions options) throws InterruptedIOException {
     return SavedInventories.joined(scanAll(in, options), options.nameOr("-"));
+  }
+
+  /**
+   * Scans files that lie elsewhere, as the members of one archive that is called by {@link
+   * ScanOptions#withName}. Those of an OCI layout give its images.
+   */
+  public static Inventory scan(List<StoredFile> files, ScanOptions options)
+      throws InterruptedIOException {
+    Queue<Entry> left = new ArrayDeque<>(files.stream().map(StoredFile::entry).toList());
+    return options.scan(
+        input -> new Source.Parts(() -> Optional.ofNullable(left.poll()), input::member));
   }
 
   /**
@@ -98,14 +112,14 @@ public final class Inventories {
         && !Files.isDirectory(path)) {
       return compileCommands(path, name, options);
     }
-    return RealPaths.noted(options.scanner(name).scan(Source.of(path)).inventory(), path);
+    return RealPaths.noted(options.scan(path), path);
   }
 
   private static Inventory scanAnew(InputStream in, ScanOptions options)
       throws InterruptedIOException {
     String name = options.nameOr("-");
     if (!isCompileCommands(name)) {
-      return options.scanner(name).scan(Source.of(in)).inventory();
+      return options.scan(Source.of(in));
     }
     try {
       return CompileDatabase.read(in, name, options.toolkit());

@@ -2,8 +2,11 @@ package dev.kernelfit;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kernelfit.core.Inventory;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.parsers.inventory.Scanner;
+import dev.kernelfit.parsers.inventory.Source;
+import java.io.InterruptedIOException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Executor;
@@ -25,25 +28,28 @@ public final class ScanOptions {
     void update(String name, long bytesDone, long bytesTotal);
   }
 
-  private static final ScanOptions DEFAULTS = new ScanOptions(false, null, null, null, null);
+  private static final ScanOptions DEFAULTS = new ScanOptions(false, null, null, null, null, null);
 
   private final boolean kernels;
   private final @Nullable String name;
   private final @Nullable Progress progress;
   private final @Nullable Toolkit toolkit;
   private final @Nullable Executor executor;
+  private final @Nullable ScanCache cache;
 
   private ScanOptions(
       boolean kernels,
       @Nullable String name,
       @Nullable Progress progress,
       @Nullable Toolkit toolkit,
-      @Nullable Executor executor) {
+      @Nullable Executor executor,
+      @Nullable ScanCache cache) {
     this.kernels = kernels;
     this.name = name;
     this.progress = progress;
     this.toolkit = toolkit;
     this.executor = executor;
+    this.cache = cache;
   }
 
   /** Returns the options that read headers alone, name files by their path, and report nothing. */
@@ -56,17 +62,17 @@ public final class ScanOptions {
    * so it is many times slower. It changes no verdict, but may find more damage.
    */
   public ScanOptions withKernels() {
-    return new ScanOptions(true, name, progress, toolkit, executor);
+    return new ScanOptions(true, name, progress, toolkit, executor, cache);
   }
 
   /** Returns a copy that calls the file this in results and messages, such as what a user typed. */
   public ScanOptions withName(String asTyped) {
-    return new ScanOptions(kernels, requireNonNull(asTyped), progress, toolkit, executor);
+    return new ScanOptions(kernels, requireNonNull(asTyped), progress, toolkit, executor, cache);
   }
 
   /** Returns a copy that reports to this listener. */
   public ScanOptions withProgress(Progress listener) {
-    return new ScanOptions(kernels, name, requireNonNull(listener), toolkit, executor);
+    return new ScanOptions(kernels, name, requireNonNull(listener), toolkit, executor, cache);
   }
 
   /**
@@ -74,7 +80,7 @@ public final class ScanOptions {
    * Binaries name their own, so it changes nothing for them.
    */
   public ScanOptions withToolkit(Toolkit cuda) {
-    return new ScanOptions(kernels, name, progress, requireNonNull(cuda), executor);
+    return new ScanOptions(kernels, name, progress, requireNonNull(cuda), executor, cache);
   }
 
   /**
@@ -84,7 +90,25 @@ public final class ScanOptions {
    * The result is the same in every case.
    */
   public ScanOptions withExecutor(Executor lender) {
-    return new ScanOptions(kernels, name, progress, toolkit, requireNonNull(lender));
+    return new ScanOptions(kernels, name, progress, toolkit, requireNonNull(lender), cache);
+  }
+
+  /** Returns a copy that does not read again what this cache has. The result is the same. */
+  public ScanOptions withCache(ScanCache kept) {
+    return new ScanOptions(kernels, name, progress, toolkit, executor, requireNonNull(kept));
+  }
+
+  Inventory scan(Path path) throws InterruptedIOException {
+    Scanner scanner = scanner(nameOf(path));
+    return cache == null
+        ? scanner.scan(Source.of(path)).inventory()
+        : cache.scans().scan(path, scanner);
+  }
+
+  Inventory scan(Source source) throws InterruptedIOException {
+    return scanner(nameOr("-"))
+        .scan(source, cache == null ? null : cache.scans().store())
+        .inventory();
   }
 
   Optional<Toolkit> toolkit() {

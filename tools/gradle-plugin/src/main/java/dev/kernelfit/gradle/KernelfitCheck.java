@@ -9,13 +9,10 @@ import dev.kernelfit.plugins.Actions;
 import dev.kernelfit.plugins.ArtifactFile;
 import dev.kernelfit.plugins.Baseline;
 import dev.kernelfit.plugins.BuildCheck;
-import dev.kernelfit.plugins.InventoryCache;
 import dev.kernelfit.plugins.ProjectPaths;
 import dev.kernelfit.reports.Report.Level;
 import dev.kernelfit.rules.ContainerMode;
-import java.io.File;
 import java.io.IOException;
-import java.net.URISyntaxException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -104,15 +101,14 @@ public abstract class KernelfitCheck extends DefaultTask implements KernelfitSet
 
   /** Runs the check. */
   @TaskAction
-  public void check() throws IOException, URISyntaxException {
+  public void check() throws IOException {
     Optional<Baseline> baseline = baseline();
     boolean hasFleet = !getDevices().get().isEmpty();
     if (!hasFleet && baseline.isEmpty()) {
       throw new InvalidInputException(
           "Declare the fleet, as in kernelfit { devices.add(\"T4@535\") }.");
     }
-    File code =
-        new File(KernelfitCheck.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+
     BuildCheck check =
         new BuildCheck(
             hasFleet ? Optional.of(fleet()) : Optional.empty(),
@@ -124,9 +120,8 @@ public abstract class KernelfitCheck extends DefaultTask implements KernelfitSet
                 getSelfContained().get(),
                 List.copyOf(getLibraryPath().getFiles()),
                 Optional.ofNullable(getContainerMode().getOrNull()).map(ContainerMode::parse)),
-            new InventoryCache(
-                getCacheDirectory().get().getAsFile().toPath(),
-                List.of(code),
+            BuildCheck.options(
+                Optional.ofNullable(getCacheDirectory().getAsFile().getOrNull()),
                 getKernels().get(),
                 getLogger()::info),
             new BuildCheck.Output(

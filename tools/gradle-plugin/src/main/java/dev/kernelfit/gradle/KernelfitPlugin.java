@@ -1,7 +1,6 @@
 package dev.kernelfit.gradle;
 
 import dev.kernelfit.core.InvalidInputException;
-import java.io.File;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -35,7 +34,7 @@ public final class KernelfitPlugin implements Plugin<Project> {
   /** What the block leaves out may come from a property, as in {@code -Pkernelfit.devices=T4}. */
   private static void setDefaults(KernelfitSettings block, Project project) {
     Directory root = project.getLayout().getProjectDirectory();
-    File cache = new File(project.getGradle().getGradleUserHomeDir(), "caches/kernelfit");
+
     block.getDevices().convention(list(project, "devices"));
     block.getFiles().from(list(project, "files"));
     block.getIncludeProject().convention(flag(project, "includeProject", true));
@@ -57,9 +56,7 @@ public final class KernelfitPlugin implements Plugin<Project> {
         .getReportDirectory()
         .convention(
             root.dir(text(project, "reportDirectory")).orElse(reports(project, "kernelfit")));
-    block
-        .getCacheDirectory()
-        .convention(root.dir(text(project, "cacheDirectory").orElse(cache.getPath())));
+    block.getCacheDirectory().convention(root.dir(text(project, "cacheDirectory")));
     block.getSkip().convention(flag(project, "skip", false));
   }
 

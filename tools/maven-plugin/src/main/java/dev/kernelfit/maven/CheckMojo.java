@@ -9,7 +9,6 @@ import dev.kernelfit.gate.Policy;
 import dev.kernelfit.plugins.Actions;
 import dev.kernelfit.plugins.Baseline;
 import dev.kernelfit.plugins.BuildCheck;
-import dev.kernelfit.plugins.InventoryCache;
 import dev.kernelfit.plugins.ProjectPaths;
 import dev.kernelfit.reports.Report.Level;
 import dev.kernelfit.rules.ContainerMode;
@@ -22,7 +21,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import javax.inject.Inject;
-import org.apache.maven.artifact.Artifact;
 import org.apache.maven.plugin.AbstractMojo;
 import org.apache.maven.plugin.MojoExecutionException;
 import org.apache.maven.plugin.MojoFailureException;
@@ -125,11 +123,9 @@ public final class CheckMojo extends AbstractMojo {
   @Parameter(property = "kernelfit.reportDirectory", defaultValue = "${project.build.directory}")
   private File reportDirectory = new File("target");
 
-  /** The folder that keeps inventories between builds. Projects may share it. */
-  @Parameter(
-      property = "kernelfit.cacheDirectory",
-      defaultValue = "${settings.localRepository}/.cache/kernelfit")
-  private File cacheDirectory = new File("target/kernelfit-cache");
+  /** The folder of the cache. By default it is the command's. Projects may share it. */
+  @Parameter(property = "kernelfit.cacheDirectory")
+  private @Nullable File cacheDirectory;
 
   /** Whether to skip the check. */
   @Parameter(property = "kernelfit.skip", defaultValue = "false")
@@ -143,9 +139,6 @@ public final class CheckMojo extends AbstractMojo {
 
   @Parameter(defaultValue = "${session.executionRootDirectory}", readonly = true)
   private File root = new File("");
-
-  @Parameter(defaultValue = "${plugin.artifacts}", readonly = true, required = true)
-  private List<Artifact> pluginArtifacts = new ArrayList<>();
 
   @Inject private @Nullable RepositorySystem repositorySystem;
 
@@ -177,11 +170,7 @@ public final class CheckMojo extends AbstractMojo {
                 selfContained,
                 given(libraryPath),
                 Optional.ofNullable(containerMode).map(ContainerMode::parse)),
-            new InventoryCache(
-                cacheDirectory.toPath(),
-                pluginArtifacts.stream().map(Artifact::getFile).toList(),
-                kernels,
-                getLog()::debug),
+            BuildCheck.options(Optional.ofNullable(cacheDirectory), kernels, getLog()::debug),
             new BuildCheck.Output(
                 this::log,
                 verbose,

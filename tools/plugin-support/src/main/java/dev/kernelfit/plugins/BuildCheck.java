@@ -1,6 +1,7 @@
 package dev.kernelfit.plugins;
 
 import dev.kernelfit.Inventories;
+import dev.kernelfit.ScanCache;
 import dev.kernelfit.ScanOptions;
 import dev.kernelfit.core.Fleet;
 import dev.kernelfit.core.InvalidInputException;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -36,7 +38,7 @@ public record BuildCheck(
     Optional<Baseline> baseline,
     Policy policy,
     Libraries libraries,
-    InventoryCache cache,
+    ScanOptions options,
     Output output) {
 
   /** What is run, and where the libraries that it needs come from. */
@@ -56,6 +58,14 @@ public record BuildCheck(
           "kernelfit.json", "kernelfit.sarif", "kernelfit.xml", "kernelfit.md", "kernelfit.html");
   private static final List<String> DIFF_REPORTS =
       List.of("kernelfit-diff.json", "kernelfit-diff.md", "kernelfit-diff.html");
+
+  /** Returns how a build scans: with the cache in its folder, or else with the user's. */
+  public static ScanOptions options(
+      Optional<File> cacheFolder, boolean kernels, Consumer<String> log) {
+    ScanCache cache = cacheFolder.map(File::toPath).map(ScanCache::in).orElseGet(ScanCache::ofUser);
+    ScanOptions options = ScanOptions.defaults().withCache(cache.withLog(log));
+    return kernels ? options.withKernels() : options;
+  }
 
   /**
    * Returns why the build fails, if it does.
@@ -141,7 +151,7 @@ public record BuildCheck(
       return List.of(
           Inventory.of(Unread.of(Location.of(name), Unread.Kind.NOT_EXAMINED, "is skipped")));
     }
-    return cache.scan(file.toPath(), name);
+    return Inventories.scanAll(file.toPath(), options.withName(name));
   }
 
   /** Logs and saves a report, and returns its errors unless it passed. */

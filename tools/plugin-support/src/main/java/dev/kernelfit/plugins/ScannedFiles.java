@@ -24,10 +24,8 @@ public final class ScannedFiles {
           "test-fixtures",
           "jmh");
 
-  /** The first bytes of programs, libraries and thin archives. */
-  private static final List<String> LONE_BINARIES = List.of("\177ELF", "MZ", "!<");
-
-  private static final List<String> ZIP = List.of("PK");
+  /** The first bytes of programs, libraries, thin archives and zip files. */
+  private static final List<String> MARKS = List.of("\177ELF", "MZ", "!<", "PK");
 
   private ScannedFiles() {}
 
@@ -46,18 +44,14 @@ public final class ScannedFiles {
     }
     return switch (Ending.of(Ending.uncompressed(file.toString()))) {
       case DATA -> false;
-      case UNKNOWN -> Files.isRegularFile(file) && (isLoneBinary(file) || startsWith(file, ZIP));
+      case UNKNOWN -> Files.isRegularFile(file) && hasMark(file);
       default -> true;
     };
   }
 
-  static boolean isLoneBinary(Path file) throws IOException {
-    return startsWith(file, LONE_BINARIES);
-  }
-
-  private static boolean startsWith(Path file, List<String> marks) throws IOException {
+  private static boolean hasMark(Path file) throws IOException {
     try (InputStream in = Files.newInputStream(file)) {
-      return marks.stream().anyMatch(new String(in.readNBytes(4), ISO_8859_1)::startsWith);
+      return MARKS.stream().anyMatch(new String(in.readNBytes(4), ISO_8859_1)::startsWith);
     }
   }
 }
