@@ -129,4 +129,30 @@ class ImportsTest {
                     at("app/libx.so").needing("libcuda.so.1").importing("", function))))
         .isEqualTo(expected);
   }
+
+  /** The first four rows follow runs on an H100 under driver 580.178.04. */
+  @ParameterizedTest
+  @CsvSource({
+    "nvrtcGetPTX,               13.0, 9.0,  JIT",
+    "nvrtcGetPTX,               13.2, 9.0,  FAILS ptx-too-new 222",
+    "nvrtcGetCUBIN,             13.0, 9.0,  NATIVE",
+    "nvrtcGetCUBIN,             13.2, 9.0,  NATIVE",
+    "nvrtcGetCUBIN,             12.4, 12.0, FAILS no-image",
+    "nvrtcGetCUBIN nvrtcGetPTX, 12.4, 12.0, JIT",
+    "nvrtcGetPTX,               13.0, 7.0,  FAILS no-image"
+  })
+  void whatAProgramTakesFromNvrtcDecides(
+      String functions, String release, String gpu, String expected) {
+    String nvrtc = "libnvrtc.so." + release.substring(0, 2);
+    GateResult result =
+        run(
+            on(gpu + "@580.178.04"),
+            at("app/main")
+                .needing(nvrtc, "libcuda.so.1")
+                .importing(nvrtc, functions.split(" ", -1))
+                .importing("", "cuModuleLoadDataEx"),
+            at("app/" + nvrtc),
+            at("app/libnvrtc-builtins.so." + release));
+    assertThat(answer(result)).isEqualTo(expected);
+  }
 }

@@ -42,6 +42,7 @@ final class FileChecks {
           it -> TensorRtRules.release(it.file, it.application.reached()),
           it -> DriverFloor.droppedGpu(it.file, it.needs, it.device),
           it -> DriverFloor.unsupportedGpu(it.file, it.needs, it.device),
+          it -> RunTimeCompiler.judge(it.file, it.application, it.device),
           it -> RocmLibraries.runtime(it.file, it.needs, it.device),
           it -> RocmLibraries.rocblas(it.file, it.application, it.device));
 
@@ -148,13 +149,13 @@ final class FileChecks {
     List<Dependency> all = application.dependencies(file);
     return isLibrary(file)
         && all.stream()
-            .anyMatch(it -> it.ofVendor().isPresent() || (it.isCudaDriver() && !loadsKernels()))
+            .anyMatch(
+                it ->
+                    it.ofVendor().isPresent()
+                        || (it.isCudaDriver()
+                            && Imports.fromDriver(file, needs).stream()
+                                .noneMatch(Imports::loadsKernels)))
         && all.stream().noneMatch(Dependency::mayHoldUsersKernels);
-  }
-
-  private boolean loadsKernels() {
-    return Imports.fromDriver(file, needs).stream()
-        .anyMatch(it -> it.startsWith("cuModuleLoad") || it.startsWith("cuLibraryLoad"));
   }
 
   static boolean isLibrary(GpuBinary file) {

@@ -53,7 +53,8 @@ public enum Assumption {
   PACKAGES_NOT_KNOWN("packages-not-known"),
   LATER_LOADS("later-loads"),
   SAME_TENSORRT("same-tensorrt"),
-  OWN_ROCM("own-rocm");
+  OWN_ROCM("own-rocm"),
+  COMPILED_AT_RUN_TIME("compiled-at-run-time");
 
   /** These say how a verdict was reached. The others may be wrong, and then so may a yes. */
   private static final Set<String> CERTAIN =
@@ -66,6 +67,7 @@ public enum Assumption {
           "minimum-jetpack",
           "own-libcuda",
           "own-rocm",
+          "compiled-at-run-time",
           "disputed-machine-code",
           "dispatching-library",
           "rocm-supports-gpu",

@@ -67,6 +67,11 @@ public final class Imports {
         .toList();
   }
 
+  /** Returns whether this function of the driver takes GPU code from its caller. */
+  public static boolean loadsKernels(String function) {
+    return function.startsWith("cuModuleLoad") || function.startsWith("cuLibraryLoad");
+  }
+
   /** Says that a file loads without a function of this library and fails later, if that is so. */
   public static Optional<Detail> whenCalled(GpuBinary user, String library) {
     return user.linkage()
