@@ -10,6 +10,9 @@ module dev.kernelfit.parsers.binary {
 
   exports dev.kernelfit.parsers.binary to
       dev.kernelfit.parsers.scan;
+  exports dev.kernelfit.parsers.binary.host to
+      dev.kernelfit;
   exports dev.kernelfit.parsers.binary.io to
+      dev.kernelfit,
       dev.kernelfit.parsers.scan;
 }

@@ -166,6 +166,7 @@ public enum Reason {
   ONE_FILE,
   NOT_READ,
   NOTHING_TO_JUDGE,
+  MACHINE_REPORTS,
   DISPATCHING_LIBRARIES,
 
   // Why a file has its role, in words that follow its name

@@ -33,7 +33,7 @@ public final class DeclaredNeeds {
     PLUGIN
   }
 
-  record Declared(String name, Kind kind, Optional<GpuLibrary> known) {
+  public record Declared(String name, Kind kind, Optional<GpuLibrary> known) {
     Declared(String name, Kind kind) {
       this(name, kind, GpuLibrary.named(name.replace(ANY, "0")));
     }
@@ -43,7 +43,7 @@ public final class DeclaredNeeds {
   private final Map<String, Declared> links = new HashMap<>();
   private final IdentityHashMap<GpuBinary, List<Declared>> byFile = new IdentityHashMap<>();
 
-  List<Declared> of(GpuBinary file) {
+  public List<Declared> of(GpuBinary file) {
     return byFile.computeIfAbsent(file, this::list);
   }
 

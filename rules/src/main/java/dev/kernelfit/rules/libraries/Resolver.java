@@ -43,6 +43,7 @@ final class Resolver {
   private final Set<GpuBinary> libraryPath = Sets.newIdentityHashSet();
   private final Optional<ContainerImage> image;
   private final boolean isSelfContained;
+  private final boolean hasSystem;
   private final Map<String, List<GpuBinary>> byStem = new HashMap<>();
   private final List<Unread> unread = new ArrayList<>();
   private final IdentityHashMap<GpuBinary, List<Dependency>> dependencies = new IdentityHashMap<>();
@@ -52,6 +53,7 @@ final class Resolver {
       Loader loader, List<Inventory> inputs, Workload workload, Optional<ContainerImage> image) {
     this.loader = loader;
     this.image = image;
+    this.hasSystem = workload.hasSystem();
     this.isSelfContained = workload.isSelfContained() || image.isPresent();
     workload.libraryPath().forEach(folder -> libraryPath.addAll(folder.binaries()));
     for (Inventory inventory : Iterables.concat(inputs, workload.libraryPath())) {
@@ -153,7 +155,7 @@ final class Resolver {
 
   private Dependency inOrder(Loading loading, Lookup lookup, Declared need) {
     GpuBinary user = lookup.user();
-    if (isFromDriver(need)) {
+    if (isFromDriver(need) && !(hasSystem && lookup.isMissing())) {
       return unfound(need, State.DRIVER, Optional.empty());
     }
     if (lookup.library().isPresent()) {
@@ -172,7 +174,8 @@ final class Resolver {
     }
     Optional<GpuBinary> astray = candidates(user, need.name()).stream().findFirst();
     boolean matters =
-        need.known().isPresent()
+        hasSystem
+            || need.known().isPresent()
             || astray.filter(this::leadsToGpu).isPresent()
             || isApplicationsOwn(need.name());
     return matters
@@ -210,7 +213,7 @@ final class Resolver {
       return Optional.empty();
     }
     // A compiler's sysroot has an old C library, which says nothing of the system's.
-    if (need.known().isEmpty()) {
+    if (need.known().isEmpty() && !hasSystem) {
       return Optional.of(unfound(need, State.SYSTEM, Optional.empty()));
     }
     if (!candidates.isEmpty()) {

@@ -27,6 +27,14 @@ public abstract class Workload {
     return false;
   }
 
+  /**
+   * Returns whether the library path has all that the system's loader finds, so nothing else is.
+   */
+  @Value.Default
+  public boolean hasSystem() {
+    return false;
+  }
+
   /** Returns the programs that are started. */
   public abstract List<String> entries();
 

@@ -3,7 +3,10 @@ package dev.kernelfit.parsers.devices.host;
 import com.google.common.collect.Lists;
 import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.parsers.text.TextFiles;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,7 +19,10 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/** Runs the vendors' tools with a time limit, and leaves no process, thread or file behind. */
+/**
+ * Runs the vendors' tools with a time limit, and needs no file. It leaves no process or thread
+ * behind.
+ */
 final class LocalCommands {
   private final List<Path> folders;
   private final Duration limit;
@@ -60,33 +66,32 @@ final class LocalCommands {
   }
 
   private String capture(List<String> command) throws IOException {
-    // Reading a pipe cannot be given a time limit without a second thread.
-    Path output = Files.createTempFile("kernelfit-", ".txt");
-    try {
-      Process process =
-          new ProcessBuilder(command)
-              .redirectErrorStream(true)
-              .redirectOutput(output.toFile())
-              .start();
-      try {
-        process.getOutputStream().close();
-        if (!process.waitFor(limit.toMillis(), TimeUnit.MILLISECONDS)) {
+    Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+    long deadline = System.nanoTime() + limit.toNanos();
+    ByteArrayOutputStream output = new ByteArrayOutputStream();
+    try (InputStream pipe = process.getInputStream()) {
+      process.getOutputStream().close();
+      // A read that blocks cannot be given a time limit without a second thread.
+      for (boolean hasEnded = false; !hasEnded; ) {
+        if (System.nanoTime() - deadline > 0) {
           throw new IOException("it did not answer within " + limit.toSeconds() + " s");
         }
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw new CancellationException("interrupted");
-      } finally {
-        if (process.isAlive()) {
-          List<ProcessHandle> children = process.descendants().toList();
-          process.destroyForcibly();
-          children.forEach(ProcessHandle::destroyForcibly);
+        hasEnded = process.waitFor(5, TimeUnit.MILLISECONDS);
+        while (pipe.available() > 0) {
+          output.write(pipe.readNBytes(pipe.available()));
+          TextFiles.checkSize(output.size());
         }
       }
-      return TextFiles.read(output);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new CancellationException("interrupted");
     } finally {
-      // Windows keeps the file until a killed process is gone, which is no reason to fail.
-      output.toFile().delete();
+      if (process.isAlive()) {
+        List<ProcessHandle> children = process.descendants().toList();
+        process.destroyForcibly();
+        children.forEach(ProcessHandle::destroyForcibly);
+      }
     }
+    return TextFiles.read(new ByteArrayInputStream(output.toByteArray()), command.get(0));
   }
 }
