@@ -24,6 +24,7 @@ module dev.kernelfit.core {
       dev.kernelfit.parsers.devices,
       dev.kernelfit.parsers.text;
   exports dev.kernelfit.core.paths to
+      dev.kernelfit,
       dev.kernelfit.rules,
       dev.kernelfit.parsers.scan;
   exports dev.kernelfit.core.tasks to
