@@ -59,7 +59,7 @@ class CheckReportTest {
   void whatDoesNotDependOnTheDeviceIsSaidOnce() {
     Inventory empty = Inventory.builder("bindings.jar").build();
     String text = report(Fleet.of(List.of(T4, H100, B200)), empty).toString();
-    assertThat(text).hasLineCount(1).startsWith("UNKNOWN: Found no GPU code in bindings.jar.");
+    assertThat(text).hasLineCount(1).startsWith("UNKNOWN: bindings.jar has no GPU code.");
   }
 
   @Test

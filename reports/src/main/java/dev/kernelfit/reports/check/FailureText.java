@@ -141,11 +141,12 @@ record FailureText(GateResult result, List<Row> rows, boolean verbose) {
     if (first.verdict().causes().contains(Cause.NO_GPU_CODE)) {
       page.line(
           level,
-          "%s%s: Found no GPU code in %s. Kernels may be compiled at run time, or come from another file."
+          "%s: %s %s no GPU code%s. Kernels may be compiled at run time, or come from another file."
               .formatted(
                   outcome,
-                  VerdictText.policyMark(outcome, first.action()),
-                  Words.firstOf(files, most())));
+                  Words.firstOf(files, most()),
+                  files.size() == 1 ? "has" : "have",
+                  first.action() == Action.FAIL ? "" : ", which is accepted"));
       return;
     }
     if (FailureGroup.isSpecialised(first)) {
@@ -164,7 +165,10 @@ record FailureText(GateResult result, List<Row> rows, boolean verbose) {
     if (!subject.equals(files.get(0).toString())) {
       details.add(
           (files.size() == 1 ? "File: " : "Files: ")
-              + (verbose ? Words.list(files) : FileNames.few(files, most())));
+              + (verbose
+                      || (files.size() == 1 && first.verdict().binary().name().contains(".jar!/"))
+                  ? Words.list(files)
+                  : FileNames.few(files, most())));
     }
     if (!group.machines().isEmpty()) {
       details.add("Machines: " + Words.firstOf(group.machines(), most()));
