@@ -25,6 +25,7 @@ import dev.kernelfit.parsers.binary.payload.TensorRtEngine;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Reads one binary: a host file, a static archive of them, or GPU code on its own. */
 public final class BinaryReader {
@@ -38,17 +39,15 @@ public final class BinaryReader {
   private final String fileName;
   private final Collector collector;
   private final EmbeddedModules modules;
-  private final StraySearch strays;
+  private @Nullable StraySearch strays;
   private final GpuBinary.Builder binary;
   private Optional<Toolkit> runtime = Optional.empty();
-  private boolean hasHost;
-  private Optional<String> libraryName = Optional.empty();
 
   private BinaryReader(String name, String fileName, Collector collector) {
     this.fileName = fileName;
     this.collector = collector;
     this.modules = new EmbeddedModules(collector);
-    this.strays = new StraySearch(collector, modules);
+
     this.binary = GpuBinary.builder(name);
   }
 
@@ -100,6 +99,7 @@ public final class BinaryReader {
       case BARE_IMAGE -> BareImages.collectFile(file, member, collector);
       case KPACK -> Kpack.collect(file, collector);
       case TENSORRT_ENGINE -> binary.tensorRt(TensorRtEngine.collect(file, collector));
+      case TILE_IR -> collector.raiseDoubt("It is Tile IR, which kernelfit does not judge.");
       case INTERMEDIATE ->
           collector.assume(
               "Objects built for link-time optimisation were not read, and are taken to have no"
@@ -130,9 +130,10 @@ public final class BinaryReader {
       binary.linkage(linkage);
       binary.driverLibrary(linkage.flatMap(it -> DriverLibraries.read(host, it, file, fileName)));
     }
-    if (!hasHost) {
-      hasHost = true;
-      libraryName = host.libraryName();
+    if (strays == null) {
+      strays =
+          new StraySearch(
+              collector, modules, !picksItsModules(host.libraryName().orElse(fileName)));
       binary.os(host.os()).cpu(host.cpu()).libraryName(host.libraryName());
     }
     HostReader reader = new HostReader(host, linkage, file, member, collector, strays);
@@ -142,16 +143,15 @@ public final class BinaryReader {
     }
   }
 
-  /** A vendor's library picks among its modules by GPU, and OpenMP's have been collected. */
-  private boolean ownsItsModules() {
-    String name = libraryName.orElse(fileName);
-    return GpuLibrary.named(name).flatMap(GpuLibrary::vendor).isEmpty()
-        && !KnownFiles.isOfDriver(name)
-        && collector.containers().stream().noneMatch(it -> it.role() == Role.BARE);
+  /** A vendor's library knows which of its bare modules are for which GPU. */
+  private static boolean picksItsModules(String library) {
+    return GpuLibrary.named(library).flatMap(GpuLibrary::vendor).isPresent()
+        || KnownFiles.isOfDriver(library);
   }
 
   private GpuBinary finish() {
-    if (ownsItsModules()) {
+    // Those of an OpenMP program have been collected as its runtime links them.
+    if (collector.containers().stream().noneMatch(it -> it.role() == Role.BARE)) {
       modules.finish();
     }
     List<Container> containers = collector.containers();

@@ -29,6 +29,7 @@ public enum Format {
   OFFLOAD_BINARY,
   BARE_IMAGE,
   KPACK,
+  TILE_IR,
   TENSORRT_ENGINE,
   FOREIGN;
 
@@ -77,6 +78,8 @@ public enum Format {
       return INTERMEDIATE;
     } else if (head.matches(0, Kpack.MAGIC) && head.matches(5, "\0\0\0")) {
       return KPACK;
+    } else if (head.matches(0, "\177TileIR\0")) {
+      return TILE_IR;
     } else if (TensorRtEngine.startIn(head) >= 0) {
       return TENSORRT_ENGINE;
     }

@@ -1,5 +1,6 @@
 package dev.kernelfit.parsers.binary;
 
+import com.google.common.primitives.Longs;
 import dev.kernelfit.core.Container;
 import dev.kernelfit.parsers.binary.host.Elf;
 import dev.kernelfit.parsers.binary.host.Section;
@@ -15,25 +16,30 @@ import dev.kernelfit.parsers.binary.payload.OffloadBundle;
 /** Finds containers among other data, where cuBLASLt keeps 469 of its own. */
 final class StraySearch {
   private static final String LOADER = "cuModuleLoad";
+  private static final long[] OF_CONTAINERS = {
+    Fatbin.MAGIC,
+    OffloadBundle.MAGIC_START,
+    CompressedBundle.MAGIC_NUMBER,
+    OffloadBinary.MAGIC,
+    Wrappers.CUDA_MAGIC,
+    Wrappers.HIP_MAGIC,
+    StaticRuntime.SIGN_MAGIC
+  };
+  private static final long[] OF_MODULES = {
+    Elf.MAGIC_NUMBER, EmbeddedModules.PTX_MAGIC, StaticRuntime.magic(LOADER)
+  };
 
   private final Collector collector;
   private final EmbeddedModules modules;
-  private final MagicSearch search =
-      new MagicSearch(
-          Fatbin.MAGIC,
-          OffloadBundle.MAGIC_START,
-          CompressedBundle.MAGIC_NUMBER,
-          OffloadBinary.MAGIC,
-          Wrappers.CUDA_MAGIC,
-          Wrappers.HIP_MAGIC,
-          StaticRuntime.SIGN_MAGIC,
-          Elf.MAGIC_NUMBER,
-          EmbeddedModules.PTX_MAGIC,
-          StaticRuntime.magic(LOADER));
+  private final MagicSearch search;
+  private final boolean findsModules;
   private boolean sawLoader;
   private boolean sawRuntimeSign;
 
-  StraySearch(Collector collector, EmbeddedModules modules) {
+  StraySearch(Collector collector, EmbeddedModules modules, boolean findsModules) {
+    this.findsModules = findsModules;
+    this.search =
+        new MagicSearch(findsModules ? Longs.concat(OF_CONTAINERS, OF_MODULES) : OF_CONTAINERS);
     this.modules = modules;
     this.collector = collector;
   }
@@ -78,7 +84,7 @@ final class StraySearch {
    * find.
    */
   void searchCompressed(Section section, boolean linksToDriver) {
-    if (sawLoader || linksToDriver) {
+    if (findsModules && (sawLoader || linksToDriver)) {
       modules.searchCompressed(section.bytes(), section.name());
     }
   }

@@ -2,6 +2,7 @@ package dev.kernelfit.parsers.binary;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -84,9 +85,19 @@ class EmbeddedModulesTest {
   void gzipIsOpenedInAFileThatLoadsModules() throws IOException {
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
     try (GZIPOutputStream out = new GZIPOutputStream(packed)) {
-      out.write(Fixtures.latin1(ptx("sm_30", "k")));
+      out.write(Fixtures.latin1(ptx("sm_30", "k") + "\n".repeat(9000)));
     }
-    assertThat(targetsIn("cuModuleLoadData\0\37\213\10\0no gzip" + packed.toString(ISO_8859_1)))
-        .isEqualTo("compute_30");
+    String data = "cuModuleLoadData\0\37\213\10\0no gzip" + packed.toString(ISO_8859_1);
+    assertThat(targetsIn(data)).isEqualTo("compute_30");
+    assertThatThrownBy(() -> targetsIn(data.substring(0, data.length() - 6)))
+        .hasMessageContaining("does not decode");
+  }
+
+  @Test
+  void tileIrIsADoubt() {
+    assertThat(Scan.read(Fixtures.latin1("\177TileIR\0\15\1\0\0\0")).doubt())
+        .get()
+        .asString()
+        .contains("Tile IR");
   }
 }

@@ -91,7 +91,11 @@ public final class EmbeddedModules {
               if (Ptx.matches(head)
                   || Elf.machineOf(head) == Elf.EM_CUDA
                   || Elf.machineOf(head) == Elf.EM_AMDGPU) {
-                search(gunzip(stored, (int) (Limits.heapShare() / 4)), location);
+                Bytes plain = gunzip(stored, (int) (Limits.heapShare() / 4));
+                if (plain.size() == 0) {
+                  throw stored.damaged(0, "a compressed module does not decode");
+                }
+                search(plain, location);
               }
               return 0;
             });
