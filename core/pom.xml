@@ -11,10 +11,6 @@
   <name>kernelfit-core</name>
   <description>Values (capabilities, targets, drivers, devices, binaries) and the fact tables.</description>
 
-  <properties>
-    <maven.javadoc.skip>false</maven.javadoc.skip>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>com.google.guava</groupId>

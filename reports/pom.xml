@@ -11,10 +11,6 @@
   <name>kernelfit-reports</name>
   <description>Writes results as text, JSON, JUnit XML and Markdown.</description>
 
-  <properties>
-    <maven.javadoc.skip>false</maven.javadoc.skip>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.kernelfit</groupId>

@@ -11,10 +11,6 @@
   <name>kernelfit-rules</name>
   <description>The engine, the policy and the planner: pure functions over the core values.</description>
 
-  <properties>
-    <maven.javadoc.skip>false</maven.javadoc.skip>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.kernelfit</groupId>

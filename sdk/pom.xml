@@ -70,4 +70,153 @@
       <artifactId>jimfs</artifactId>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- The shaded jar, and one Javadoc for the five packages. bin/kernelfit, which gives -Dquick, needs neither. -->
+    <profile>
+      <id>published</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <properties>
+        <shaded.jar>${project.build.directory}/${project.build.finalName}-shaded.jar</shaded.jar>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <configuration>
+              <legacyMode>true</legacyMode>
+              <use>false</use>
+              <sourcepath>../sdk/src/main/java;../core/src/main/java;../rules/src/main/java;../reports/src/main/java</sourcepath>
+              <sourceFileIncludes>
+                <include>dev/kernelfit/*.java</include>
+                <include>dev/kernelfit/core/*.java</include>
+                <include>dev/kernelfit/gate/*.java</include>
+                <include>dev/kernelfit/reports/*.java</include>
+                <include>dev/kernelfit/rules/*.java</include>
+              </sourceFileIncludes>
+              <additionalDependencies>
+                <additionalDependency>
+                  <groupId>org.immutables</groupId>
+                  <artifactId>value-annotations</artifactId>
+                  <version>${immutables.version}</version>
+                </additionalDependency>
+              </additionalDependencies>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-shade-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>shade</goal>
+                </goals>
+              </execution>
+            </executions>
+            <configuration>
+              <shadedArtifactAttached>true</shadedArtifactAttached>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <minimizeJar>true</minimizeJar>
+              <artifactSet>
+                <excludes>
+                  <exclude>org.jspecify:*</exclude>
+                </excludes>
+              </artifactSet>
+              <relocations>
+                <relocation>
+                  <pattern>com.google.</pattern>
+                  <shadedPattern>dev.kernelfit.shaded.com.google.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>de.siegmar.</pattern>
+                  <shadedPattern>dev.kernelfit.shaded.de.siegmar.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.airlift.</pattern>
+                  <shadedPattern>dev.kernelfit.shaded.io.airlift.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.</pattern>
+                  <shadedPattern>dev.kernelfit.shaded.org.apache.commons.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.snakeyaml.</pattern>
+                  <shadedPattern>dev.kernelfit.shaded.org.snakeyaml.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.tukaani.</pattern>
+                  <shadedPattern>dev.kernelfit.shaded.org.tukaani.</shadedPattern>
+                </relocation>
+              </relocations>
+              <filters>
+                <!-- Users call more of the API than the entry points do. -->
+                <filter>
+                  <artifact>dev.kernelfit:*</artifact>
+                  <includes>
+                    <include>dev/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>module-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/*/**/*.*</exclude>
+                    <exclude>org/apache/commons/codec/**/*.txt</exclude>
+                    <exclude>org/apache/commons/codec/*.txt</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/NOTICE.txt</resource>
+                </transformer>
+              </transformers>
+            </configuration>
+          </plugin>
+          <plugin>
+            <groupId>org.moditect</groupId>
+            <artifactId>moditect-maven-plugin</artifactId>
+            <version>1.2.2.Final</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>add-module-info</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                  <overwriteExistingFiles>true</overwriteExistingFiles>
+                  <jvmVersion>base</jvmVersion>
+                  <modules>
+                    <module>
+                      <file>${shaded.jar}</file>
+                      <moduleInfoSource>
+                        module dev.kernelfit {
+                          requires java.logging;
+                          requires java.xml;
+                          requires jdk.unsupported;
+                          exports dev.kernelfit;
+                          exports dev.kernelfit.core;
+                          exports dev.kernelfit.gate;
+                          exports dev.kernelfit.reports;
+                          exports dev.kernelfit.rules;
+                        }
+                      </moduleInfoSource>
+                    </module>
+                  </modules>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
