@@ -34,6 +34,7 @@
     <module>reports</module>
     <module>sdk</module>
     <module>tools/test-support</module>
+    <module>tools/junit</module>
     <module>tools/language-server</module>
     <module>tools/cli</module>
     <module>tools/plugin-support</module>
@@ -56,7 +57,7 @@
     <skipTests>false</skipTests>
     <!-- Tests with this tag take long or download. They run under -Dkernelfit.requireAll. -->
     <kernelfit.excludedTests>slow</kernelfit.excludedTests>
-    <!-- False in the modules of the API. -->
+    <!-- False in the SDK, whose Javadoc has all five packages, and in kernelfit-junit. -->
     <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 
