@@ -8,9 +8,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The code in the README compiles, and the sessions in it and in the manual are real. */
 class ReadmeIT {
@@ -26,16 +28,49 @@ class ReadmeIT {
 
   @Test
   void javaIsTheBodyOfAnExampleThatTheBuildCompiles() throws IOException {
-    for (Map.Entry<String, String> page :
-        Map.of("README.md", "Embed", "docs/architecture.md", "CheckFleet").entrySet()) {
-      String source =
+    StringBuilder sources = new StringBuilder();
+    for (String example : List.of("Embed", "CheckFleet", "PickAndLoad")) {
+      sources.append(
           Files.readString(
-              ROOT.resolve(
-                  "examples/src/main/java/dev/kernelfit/examples/" + page.getValue() + ".java"));
-      assertThat(blocks(page.getKey(), "java"))
-          .isNotEmpty()
-          .allSatisfy(block -> assertThat(source).containsIgnoringWhitespaces(block));
+              ROOT.resolve("examples/src/main/java/dev/kernelfit/examples/" + example + ".java")));
     }
+    for (String page : List.of("README.md", "docs/architecture.md")) {
+      assertThat(blocks(page, "java"))
+          .isNotEmpty()
+          .allSatisfy(block -> assertThat(sources).containsIgnoringWhitespaces(block));
+    }
+  }
+
+  @Test
+  @EnabledOnOs(value = OS.LINUX, architectures = "amd64")
+  void pickAndLoadLoadsTheBuildThatFits(@TempDir Path work) throws Exception {
+    Path tool =
+        Files.writeString(
+            work.resolve("nvidia-smi"),
+            "#!/bin/sh\necho 'name, driver_version, compute_cap\nH100, 580.178.04, 9.0'\n");
+    assertThat(tool.toFile().setExecutable(true)).isTrue();
+    Files.copy(
+        ROOT.resolve("sdk/src/test/resources/oracle/edges/cubin.fatbin"), work.resolve("k.fatbin"));
+    Files.writeString(
+        work.resolve("k.s"), ".section .nv_fatbin,\"a\"; .balign 8; .incbin \"k.fatbin\"\n");
+    Run.in(work, Needs.tool("gcc"), "-shared", "-Wl,-z,noexecstack", "k.s", "-o", "sm_90.so")
+        .succeeded();
+    Path java = Path.of(System.getProperty("java.home"), "bin", "java");
+
+    Run run =
+        Run.in(
+            work,
+            "env",
+            "-i",
+            "PATH=" + work,
+            java,
+            "-cp",
+            System.getProperty("java.class.path"),
+            PickAndLoad.class.getName(),
+            ROOT.resolve("examples/data/libsaxpy.so"),
+            "sm_90.so");
+
+    assertThat(run.succeeded()).contains("Loaded sm_90.so");
   }
 
   @Test
