@@ -134,6 +134,19 @@ public final class Preflight {
     require(checkResource(name));
   }
 
+  /**
+   * For build tools: stores the inventories of the GPU libraries on a class path, so that {@link
+   * #checkResource} need not unpack them. One is used only for a library of the same size and
+   * checksum.
+   *
+   * @param classPath jars and folders of resources
+   * @param resources a folder that goes into the jar. Its {@code META-INF/kernelfit} is replaced.
+   */
+  public static void storeInventories(List<Path> classPath, Path resources, ScanOptions options)
+      throws IOException {
+    ClassPathLibraries.store(classPath, resources, options);
+  }
+
   private static void require(ApplicationVerdict verdict) {
     if (!verdict.loads()) {
       throw new UnsatisfiedLinkError(

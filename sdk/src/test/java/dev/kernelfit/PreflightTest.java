@@ -1,8 +1,10 @@
 package dev.kernelfit;
 
+import static com.google.common.collect.Iterables.getOnlyElement;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.io.MoreFiles;
 import dev.kernelfit.testing.Needs;
 import dev.kernelfit.testing.Run;
 import dev.kernelfit.testing.Zips;
@@ -309,5 +311,38 @@ class PreflightTest {
 
     assertThat(jvm("resource a b/libjni.so", "resource /alone/libjni.so", "resource absent.so"))
         .containsExactly("NATIVE", MISSING, "UNKNOWN not-examined");
+  }
+
+  @Test
+  void aStoredInventoryIsUsedOnlyWhileItMatches() throws Exception {
+    // Unpacking a library this large would need the temporary folder.
+    Files.writeString(work.resolve("large.c"), "const char large[80 << 20] = {1};");
+    library("classes/libk.so", SM_90, "large.c");
+    library("rebuilt/libk.so", PTX_80);
+    Preflight.storeInventories(
+        List.of(work.resolve("classes")), work.resolve("classes"), ScanOptions.defaults());
+    String stored =
+        "META-INF/kernelfit/"
+            + getOnlyElement(MoreFiles.listFiles(work.resolve("classes/META-INF/kernelfit")))
+                .getFileName();
+    onClassPath(
+        Map.of(
+            "libk.so",
+            "classes/libk.so",
+            "rebuilt/libk.so",
+            "rebuilt/libk.so",
+            stored,
+            "classes/" + stored));
+
+    assertThat(jvm("resource libk.so", "resource rebuilt/libk.so"))
+        .containsExactly("NATIVE", "JIT");
+    assertThat(Inventories.scan(work.resolve("app.jar")))
+        .satisfies(
+            jar -> assertThat(jar.binaries()).hasSize(2),
+            jar -> assertThat(jar.unread()).isEmpty());
+
+    Files.writeString(work.resolve("classes/" + stored), "for Preflight\ndamaged");
+    onClassPath(Map.of("libk.so", "classes/libk.so", stored, "classes/" + stored));
+    assertThat(jvm("resource libk.so")).containsExactly("UNKNOWN not-examined");
   }
 }

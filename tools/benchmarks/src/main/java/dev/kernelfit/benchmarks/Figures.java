@@ -53,6 +53,14 @@ public final class Figures {
               "starting an empty Java program / the language server's answer to an edit",
               "CommandBenchmark.emptyJava",
               "KeystrokeBenchmark.keystroke"),
+          new Ratio(
+              "a probe and a saved inventory / `Preflight` with a stored one",
+              "StartUpBenchmark.recipe",
+              "StartUpBenchmark.preflight"),
+          new Ratio(
+              "`Preflight` without a stored inventory / with one",
+              "StartUpBenchmark.preflightWithoutInventory",
+              "StartUpBenchmark.preflight"),
           new Ratio("35,000 containers / 3,500", "ScalingBenchmark.many", "ScalingBenchmark.few"),
           new Ratio(
               "`tar -xzf` of an image's layers / `kernelfit check` of it",
