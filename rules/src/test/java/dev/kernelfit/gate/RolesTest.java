@@ -17,6 +17,7 @@ import dev.kernelfit.core.SoftwarePackage;
 import dev.kernelfit.core.Target;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.rules.Compat;
+import dev.kernelfit.rules.Note;
 import dev.kernelfit.rules.Outcome;
 import dev.kernelfit.rules.Role;
 import dev.kernelfit.rules.Verdict;
@@ -334,5 +335,16 @@ class RolesTest {
         .isNotEmpty()
         .allSatisfy(
             fix -> assertThat(fix.toString()).contains("xformers 1.0").doesNotContain("Rebuild"));
+  }
+
+  @Test
+  void aFileOnlyForArmSaysThatItTakesTheMachineForOne() {
+    add(at("env/a64/libk.so").on(HostCpu.AARCH64).with(WIDE));
+    assertThat(Compat.check(env.build(), Images.gpu("9.0@580")).notes())
+        .map(Note::id)
+        .containsExactly("platform-not-given");
+
+    add(at("env/x64/libk.so").with(WIDE));
+    assertThat(Compat.check(env.build(), Images.gpu("9.0@580")).notes()).isEmpty();
   }
 }

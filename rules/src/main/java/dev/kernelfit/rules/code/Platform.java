@@ -65,11 +65,7 @@ public final class Platform {
     if (tegra && device.cpu().isEmpty() && binary.cpu().equals(Optional.of(HostCpu.X86_64))) {
       assumptions.add(Assumption.HOST_NOT_JUDGED.of());
     }
-    binary
-        .cpu()
-        .filter(
-            cpu -> !tegra && device.cpu().isEmpty() && cpu != HostCpu.X86_64 && cpu != HostCpu.X86)
-        .ifPresent(cpu -> assumptions.add(Assumption.UNUSUAL_PLATFORM.of(Host.of(binary))));
+
     if (device.watchdog().orElse(device.driverModel().equals(Optional.of("WDDM")))) {
       assumptions.add(Assumption.WATCHDOG.of());
     }

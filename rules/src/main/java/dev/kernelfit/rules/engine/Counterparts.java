@@ -10,6 +10,7 @@ import com.google.common.collect.Multimaps;
 import dev.kernelfit.core.Cause;
 import dev.kernelfit.core.ComputeCapability;
 import dev.kernelfit.core.GpuBinary;
+import dev.kernelfit.core.HostCpu;
 import dev.kernelfit.core.SoftwarePackage;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.facts.Toolkits;
@@ -80,6 +81,13 @@ final class Counterparts {
 
   Optional<Standing> of(FileVerdict verdict) {
     return Optional.ofNullable(standings.get(verdict));
+  }
+
+  /** Returns whether a counterpart for a processor fits the device too. */
+  boolean hasOneFor(HostCpu cpu, FileVerdict verdict) {
+    return !fittingByName.isEmpty()
+        && fittingByName.get(nameOf(verdict)).stream()
+            .anyMatch(it -> it.binary().cpu().equals(Optional.of(cpu)));
   }
 
   /** The jars of a class path are one installation, as a library's platforms come in a jar each. */

@@ -7,7 +7,9 @@ import com.google.common.collect.Multimaps;
 import dev.kernelfit.core.Architecture;
 import dev.kernelfit.core.Cause;
 import dev.kernelfit.core.ComputeCapability;
+import dev.kernelfit.core.Device;
 import dev.kernelfit.core.GpuBinary;
+import dev.kernelfit.core.HostCpu;
 import dev.kernelfit.core.Location;
 import dev.kernelfit.core.SoftwarePackage;
 import dev.kernelfit.core.facts.GpuLibrary;
@@ -117,8 +119,26 @@ final class Roles {
     byInput.values().forEach(this::answerForInput);
     // A specialised library loads, and only its kernels would fail.
     return verdicts.stream()
-        .map(it -> it.without(this::isExcusedCode).as(standing(it.binary())))
+        .map(it -> withHostNoted(it.without(this::isExcusedCode)).as(standing(it.binary())))
         .toList();
+  }
+
+  /** Most machines are x86-64, so a file that only an Arm one loads is a guess at the machine. */
+  private FileVerdict withHostNoted(FileVerdict verdict) {
+    Device device = verdict.device();
+    boolean isJetson =
+        device.architectures().stream()
+            .allMatch(it -> it instanceof ComputeCapability gpu && gpu.isTegra());
+    boolean isUnusual =
+        device.cpu().isEmpty()
+            && !isJetson
+            && !Platform.runsOn(
+                Host.of(verdict.binary()), new Host(Optional.empty(), Optional.of(HostCpu.X86_64)));
+    return isUnusual
+            && verdict.isForThisDevice()
+            && !counterparts.hasOneFor(HostCpu.X86_64, verdict)
+        ? verdict.assuming(Assumption.UNUSUAL_PLATFORM.of(Host.of(verdict.binary())))
+        : verdict;
   }
 
   private boolean isExcusedCode(Check check) {
