@@ -98,6 +98,9 @@
                 <include>dev/kernelfit/reports/*.java</include>
                 <include>dev/kernelfit/rules/*.java</include>
               </sourceFileIncludes>
+              <sourceFileExcludes>
+                <exclude>dev/kernelfit/rules/InProcess.java</exclude>
+              </sourceFileExcludes>
               <additionalDependencies>
                 <additionalDependency>
                   <groupId>org.immutables</groupId>
