@@ -20,11 +20,7 @@ import dev.kernelfit.rules.libraries.ImmutableWorkload;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * The way from {@code Preflight} to the engine. Not API.
- *
- * @hidden
- */
+/** The way from {@code Preflight} to the engine. Not API, and left out of the Javadoc. */
 public final class InProcess {
   private InProcess() {}
 
