@@ -12,6 +12,7 @@ import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.HostCpu;
 import dev.kernelfit.core.Location;
 import dev.kernelfit.core.SoftwarePackage;
+import dev.kernelfit.core.Target;
 import dev.kernelfit.core.facts.GpuLibrary;
 import dev.kernelfit.core.facts.KnownFiles;
 import dev.kernelfit.rules.Outcome;
@@ -308,7 +309,13 @@ final class Roles {
                             .allMatch(it -> it.loads() || code.excuses(it)));
     return Optional.of(
             Standing.excused(
-                Role.SPECIALISED, Reason.IS_SPECIAL_MODULE, verdict.binary().targets()))
+                Role.SPECIALISED,
+                Reason.IS_SPECIAL_MODULE,
+                verdict.worst().judgement().unserved().stream()
+                    .flatMap(it -> it.targets().stream())
+                    .distinct()
+                    .sorted(Target.order())
+                    .toList()))
         .filter(unused -> isExcused);
   }
 
