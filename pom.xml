@@ -33,6 +33,7 @@
     <module>diagnosis</module>
     <module>reports</module>
     <module>sdk</module>
+    <module>remote</module>
     <module>tools/test-support</module>
     <module>tools/junit</module>
     <module>tools/language-server</module>
@@ -111,6 +112,11 @@
       <dependency>
         <groupId>dev.kernelfit</groupId>
         <artifactId>kernelfit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.kernelfit</groupId>
+        <artifactId>kernelfit-remote</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

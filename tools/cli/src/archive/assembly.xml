@@ -61,6 +61,7 @@
         <includes>
           <include>META-INF/LICENSE*</include>
           <include>META-INF/NOTICE*</include>
+          <include>META-INF/jsoup/LICENSE</include>
           <include>about.html</include>
         </includes>
       </unpackOptions>

@@ -31,6 +31,7 @@ import dev.kernelfit.rules.libraries.ImmutableWorkload;
 import dev.kernelfit.rules.libraries.Workload;
 import dev.kernelfit.rules.oci.LibcudaSearch;
 import dev.kernelfit.rules.oci.Platforms;
+import dev.kernelfit.rules.wording.NamedPackages;
 import dev.kernelfit.rules.wording.Sentences;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -276,6 +277,7 @@ public final class Engine {
     return owner
         .map(Object::toString)
         .or(() -> input.filter(dependencies::contains).map(Inventory::name))
+        .or(() -> NamedPackages.newest(file).map(unused -> file.location().parts().get(0)))
         .or(() -> application.suppliedAs(file))
         .map(name -> new OtherBuilds.Maker(name, owner));
   }

@@ -6,6 +6,7 @@ import dev.kernelfit.core.Fix;
 import dev.kernelfit.core.SoftwarePackage;
 import dev.kernelfit.core.wording.Words;
 import dev.kernelfit.rules.judgement.Check;
+import dev.kernelfit.rules.wording.NamedPackages;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +26,7 @@ public final class OtherBuilds {
      * Returns a check's fixes for someone who installs. A build that is known to fit comes first.
      */
     public List<Fix> fixes(Check check, Device device) {
-      List<Fix> fixes = inPlaceOfRebuilds(check.fixes().get(), name);
+      List<Fix> fixes = new ArrayList<>(inPlaceOfRebuilds(check.fixes().get(), name));
       boolean mayHelp =
           check.fails()
               && !check.isForAnotherPlatform()
@@ -34,6 +35,7 @@ public final class OtherBuilds {
                   .filter(
                       it -> it.fault() == Cause.Fault.BINARY || it.fault() == Cause.Fault.DRIVER)
                   .isPresent();
+      NamedPackages.newest(check.file()).filter(unused -> mayHelp).ifPresent(fixes::add);
       return owner
           .filter(unused -> mayHelp)
           .flatMap(it -> SiblingBuilds.inPlaceOf(check.file(), it, List.of(device)))

@@ -1,5 +1,6 @@
 package dev.kernelfit.cli;
 
+import dev.kernelfit.ScanOptions;
 import dev.kernelfit.core.Fleet;
 import dev.kernelfit.core.Inventory;
 import dev.kernelfit.gate.Gate;
@@ -62,7 +63,7 @@ final class CheckCommand implements Command {
     GateResult forPeople =
         output.isJson()
             ? result
-            : KernelReading.of(result, inventories)
+            : KernelReading.of(result, inventories, inputs.cached(ScanOptions.defaults()))
                 .map(gate::check)
                 .filter(it -> it.status() == result.status())
                 .orElse(result);

@@ -5,6 +5,7 @@ import dev.kernelfit.FlagOptions;
 import dev.kernelfit.Flags;
 import dev.kernelfit.Fleets;
 import dev.kernelfit.Inventories;
+import dev.kernelfit.ScanCache;
 import dev.kernelfit.ScanOptions;
 import dev.kernelfit.core.Device;
 import dev.kernelfit.core.Fleet;
@@ -13,6 +14,7 @@ import dev.kernelfit.core.Inventory;
 import dev.kernelfit.core.Location;
 import dev.kernelfit.core.Machine;
 import dev.kernelfit.core.Unread;
+import dev.kernelfit.remote.Remote;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -23,6 +25,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import picocli.CommandLine.Model.CommandSpec;
 
 /** Opens what the arguments name. A bad one is noted and left out, so that the rest go on. */
 final class Inputs {
@@ -30,18 +33,42 @@ final class Inputs {
   static final String READ_ONCE = "standard input can be read only once";
 
   private final InputStream in;
+  private final Arguments arguments;
   private final Output output;
   private boolean inTaken;
+  private Optional<Fleet> machines = Optional.empty();
 
-  Inputs(InputStream in, Output output) {
+  Inputs(InputStream in, Arguments arguments, Output output) {
+    this.arguments = arguments;
     this.in = in;
     this.output = output;
+  }
+
+  /** Adds the options of every command that scans. */
+  static void describe(CommandSpec spec) {
+    spec.addOption(
+            Arguments.single(
+                "--index-url", "URL", "The index for pip: names. Default: PIP_INDEX_URL, or PyPI."))
+        .addOption(Arguments.toggle("--no-cache", "Neither use nor fill the cache of scans."));
+  }
+
+  ScanOptions cached(ScanOptions options) {
+    return arguments.has("--no-cache") ? options : options.withCache(ScanCache.ofUser());
+  }
+
+  /** Fetches only for the fleet that was read before, if any. */
+  Remote remote() {
+    Remote remote = machines.map(Remote.ofUser()::forFleet).orElseGet(Remote::ofUser);
+    return arguments.value("--index-url").map(remote::withIndexUrl).orElse(remote);
   }
 
   /** Reads any input. Only a saved inventory may give several. */
   List<Inventory> scanAll(String file, ScanOptions given) throws InterruptedIOException {
     try (Progress progress = new Progress(output)) {
-      ScanOptions options = given.withName(file).withProgress(progress);
+      ScanOptions options = cached(given).withName(file).withProgress(progress);
+      if (Remote.isName(file)) {
+        return remote().scanAll(file, options);
+      }
       return file.equals(STANDARD_INPUT)
           ? Inventories.scanAll(takeStandardInput(), options)
           : Inventories.scanAll(path(file), options);
@@ -86,12 +113,13 @@ final class Inputs {
   }
 
   /** Reads values of {@code --device}, and prints their warnings. */
-  Fleet fleet(List<String> arguments) {
+  Fleet fleet(List<String> devices) {
     // Resolved together, a/smi.txt and b/smi.txt get different names.
     Fleet fleet =
-        arguments.contains(STANDARD_INPUT)
-            ? Fleet.join(arguments.stream().map(this::fleet).toList())
-            : Fleets.resolve(arguments, Path.of(""));
+        devices.contains(STANDARD_INPUT)
+            ? Fleet.join(devices.stream().map(this::fleet).toList())
+            : Fleets.resolve(devices, Path.of(""));
+    machines = Optional.of(fleet);
     fleet.warnings().forEach(output::warning);
     return fleet;
   }
@@ -112,6 +140,7 @@ final class Inputs {
       return fleet(arguments.values("--device"));
     }
     Fleet local = Fleets.local();
+    machines = Optional.of(local);
     local.warnings().forEach(output::warning);
     if (local.devices().isEmpty()) {
       throw new InvalidInputException(

@@ -28,8 +28,8 @@ final class KernelReading {
    * Returns the inputs with the kernels of those files, or empty if none is at hand and small
    * enough.
    */
-  static Optional<List<Inventory>> of(GateResult result, List<Inventory> inputs)
-      throws IOException {
+  static Optional<List<Inventory>> of(
+      GateResult result, List<Inventory> inputs, ScanOptions options) throws IOException {
     List<String> paths =
         result.rows().stream()
             .map(Row::verdict)
@@ -48,7 +48,7 @@ final class KernelReading {
       File file = new File(path);
       if (file.isFile() && file.length() <= left) {
         left -= file.length();
-        Inventories.scan(file.toPath(), ScanOptions.defaults().withName(path).withKernels())
+        Inventories.scan(file.toPath(), options.withName(path).withKernels())
             .binaries()
             .forEach(it -> read.put(it.location(), it));
       }

@@ -28,6 +28,8 @@ public final class Main {
     // Both spare picocli a search for classes that no option here uses.
     System.setProperty("picocli.disable.closures", "true");
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+    // Java would not give a proxy the password that HTTPS_PROXY has for it.
+    System.setProperty("jdk.http.auth.tunneling.disabledSchemes", "");
     // System.out would swallow a failed write.
     System.exit(run(System.in, new FileOutputStream(FileDescriptor.out), System.err, args));
   }
@@ -47,7 +49,7 @@ public final class Main {
         if (arguments.readsOfStandardInput() > 1) {
           throw new InvalidInputException(Inputs.READ_ONCE);
         }
-        command.run(arguments, new Inputs(in, output), output);
+        command.run(arguments, new Inputs(in, arguments, output), output);
       } else {
         line.usage(err);
         output.report(Status.BAD_INPUT);
@@ -69,6 +71,7 @@ public final class Main {
         new CheckCommand(),
         new MatrixCommand(),
         new DiffCommand(),
+        new NewestCommand(),
         new InspectCommand(),
         new DevicesCommand(),
         new PlanCommand(),
@@ -100,6 +103,9 @@ public final class Main {
       CommandSpec spec = CommandSpec.wrapWithoutInspection(command);
       spec.usageMessage().width(100).sortOptions(false).abbreviateSynopsis(true);
       command.describe(spec);
+      if (!(command instanceof DevicesCommand || command instanceof LspCommand)) {
+        Inputs.describe(spec);
+      }
       spec.addOption(Arguments.toggle("--json", "Print one JSON object per line."))
           .addOption(help());
       root.addSubcommand(spec.name(), spec);

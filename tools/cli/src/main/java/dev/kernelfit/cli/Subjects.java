@@ -6,6 +6,7 @@ import dev.kernelfit.Flags;
 import dev.kernelfit.Inventories;
 import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.Inventory;
+import dev.kernelfit.remote.Remote;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,7 +23,8 @@ record Subjects(List<Inventory> spelled, List<Path> builds, Arguments arguments)
             Arguments.files(
                 "0..*",
                 "A program, library, object, fatbin, cubin, PTX file, archive, jar, wheel, package,"
-                    + " container image, folder, compile_commands.json or saved inventory. - is standard input."))
+                    + " container image, folder, compile_commands.json or saved inventory. - is standard input."
+                    + " Or a name: docker://HOST/NAME:TAG, maven:GROUP:ARTIFACT:VERSION[:CLASSIFIER], pip:NAME==VERSION, https://..."))
         .addOption(
             Arguments.single(
                 "--targets", "LIST", "One container's targets, such as \"sm_80 compute_80\"."))
@@ -81,7 +83,9 @@ record Subjects(List<Inventory> spelled, List<Path> builds, Arguments arguments)
         && !arguments.has("--pid")
         && builds.stream().noneMatch(Files::exists)
         && arguments.files().stream()
-            .noneMatch(it -> it.equals(Inputs.STANDARD_INPUT) || new File(it).exists());
+            .noneMatch(
+                it ->
+                    it.equals(Inputs.STANDARD_INPUT) || Remote.isName(it) || new File(it).exists());
   }
 
   List<Inventory> scan(Inputs inputs) throws IOException {
