@@ -46,6 +46,11 @@
       <artifactId>aircompressor</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>dev.kernelfit</groupId>
       <artifactId>kernelfit-test-support</artifactId>
       <scope>test</scope>

@@ -41,6 +41,11 @@
       <artifactId>gson</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.kernelfit</groupId>
       <artifactId>kernelfit-test-support</artifactId>
       <scope>test</scope>
@@ -97,6 +102,16 @@
                     <exclude>META-INF/sisu/**</exclude>
                   </excludes>
                 </filter>
+                <!-- On these platforms the Java decoder serves, which spares the archive 4 MB. -->
+                <filter>
+                  <artifact>com.github.luben:zstd-jni</artifact>
+                  <excludes>
+                    <exclude>aix/**</exclude>
+                    <exclude>freebsd/**</exclude>
+                    <exclude>%regex[linux/(?!amd64|aarch64|ppc64le).+]</exclude>
+                    <exclude>win/x86/**</exclude>
+                  </excludes>
+                </filter>
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
@@ -109,6 +124,7 @@
                   <mainClass>dev.kernelfit.cli.Main</mainClass>
                   <manifestEntries>
                     <Implementation-Version>${project.version}</Implementation-Version>
+                    <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
                   </manifestEntries>
                 </transformer>
               </transformers>

@@ -102,6 +102,11 @@
                 </relocation>
               </relocations>
               <transformers>
+                <!-- zstd-jni stays whole and keeps its names, as its native code is bound to them. -->
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/LICENSE-zstd-jni.txt</resource>
+                  <file>${project.basedir}/../cli/src/archive/licenses/zstd-jni.txt</file>
+                </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
                   <resource>META-INF/LICENSE</resource>
                 </transformer>

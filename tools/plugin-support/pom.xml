@@ -22,6 +22,11 @@
       <artifactId>guava</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.kernelfit</groupId>
       <artifactId>kernelfit-test-support</artifactId>
       <scope>test</scope>

@@ -11,6 +11,7 @@ module dev.kernelfit.parsers.scan {
   requires java.xml;
   requires org.apache.commons.compress;
   requires org.tukaani.xz;
+  requires static com.github.luben.zstd_jni;
   requires static org.jspecify;
 
   exports dev.kernelfit.parsers.files to

@@ -2,6 +2,7 @@ package dev.kernelfit.parsers.files;
 
 import static dev.kernelfit.core.Unread.Kind.NOT_EXAMINED;
 
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import io.airlift.compress.zstd.ZstdInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -123,6 +124,8 @@ public enum Compression {
 
   /** A class of its own, so that no library loads before it is needed. */
   private static final class Libraries {
+    private static final int JAVA_WINDOW_LOG = 23;
+
     static InputStream xz(Feed feed, boolean hasContainer, int kibibytes) throws IOException {
       return hasContainer
           ? new XZInputStream(feed, kibibytes)
@@ -134,7 +137,11 @@ public enum Compression {
     }
 
     static InputStream zstd(Feed feed) {
-      return new ZstdInputStream(new ZstdFrames(feed));
+      try {
+        return NativeZstd.open(feed);
+      } catch (LinkageError | IOException absentOrUnableToLoad) {
+        return new ZstdInputStream(new ZstdFrames(feed, JAVA_WINDOW_LOG, " without zstd-jni"));
+      }
     }
 
     static IOException explainXz(IOException e) {
@@ -147,6 +154,16 @@ public enum Compression {
       return e instanceof UnsupportedOptionsException
           ? notExamined("is compressed with xz options that kernelfit does not have")
           : e;
+    }
+  }
+
+  /** The only user of zstd-jni, which is optional. Its window lies outside the heap. */
+  private static final class NativeZstd {
+    private static final int WINDOW_LOG = 31;
+
+    static InputStream open(Feed feed) throws IOException {
+      return new ZstdInputStreamNoFinalizer(new ZstdFrames(feed, WINDOW_LOG, ""))
+          .setLongMax(WINDOW_LOG);
     }
   }
 

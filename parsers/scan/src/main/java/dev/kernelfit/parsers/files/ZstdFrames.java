@@ -4,24 +4,28 @@ import java.io.EOFException;
 import java.io.IOException;
 
 /**
- * Passes on the frames of zstd data (RFC 8878) that aircompressor can decode. It knows no skippable
- * frames, which pzstd and Podman write, and would call a large window damage.
+ * Passes on the frames of zstd data (RFC 8878) that a decoder can take. Both would call a large
+ * window damage, and aircompressor knows no skippable frames, which pzstd and Podman write.
  */
 final class ZstdFrames extends BlockInput {
   private static final long MAGIC = 0xFD2FB528L;
   private static final long SKIPPABLE = 0x184D2A50L;
-  private static final long LARGEST_WINDOW = 8 << 20;
+
   private static final int LONGEST_HEADER = 18;
   private static final int BLOCK_HEADER = 3;
   private static final int RLE_BLOCK = 1;
 
   private final Feed feed;
+  private final long largestWindow;
+  private final String whyNoLarger;
   private long left;
   private boolean isInFrame;
   private int checksumSize;
 
-  ZstdFrames(Feed feed) {
+  ZstdFrames(Feed feed, int windowLog, String whyNoLarger) {
     this.feed = feed;
+    this.largestWindow = 1L << windowLog;
+    this.whyNoLarger = whyNoLarger;
   }
 
   @Override
@@ -60,11 +64,14 @@ final class ZstdFrames extends BlockInput {
         hasWindow
             ? window((int) number(header, 5, 1))
             : number(header, dictionaryAt + dictionaryWidth, sizeWidth);
-    if (Long.compareUnsigned(window, LARGEST_WINDOW) > 0) {
+    if (Long.compareUnsigned(window, largestWindow) > 0) {
       throw Compression.notExamined(
           "is compressed with a zstd window of "
               + (((window - 1) >>> 20) + 1)
-              + " MiB, and kernelfit's decoder takes at most 8 MiB");
+              + " MiB, and kernelfit takes at most "
+              + (largestWindow >> 20)
+              + " MiB"
+              + whyNoLarger);
     } else if (number(header, dictionaryAt, dictionaryWidth) != 0) {
       throw Compression.notExamined("is compressed with a zstd dictionary that is kept elsewhere");
     }

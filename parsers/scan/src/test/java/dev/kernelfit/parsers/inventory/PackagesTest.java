@@ -71,6 +71,7 @@ class PackagesTest {
         "tar xz; tar -c -C root . | xz --format=lzma >out",
         "tar bzip2; tar -cjf out -C root .",
         "tar zstd; tar -c -C root . | zstd -19 >out",
+        "tar zstd; tar -c -C root . | zstd --long=31 >out",
         "tar pzstd; tar -c -C root . | pzstd >out",
         "tar split; tar -c -C root . | split -b 9000 --filter=gzip >out",
         "tar zstd zip; tar -c -C root . | zstd >pkg-k.tar.zst && zip -0 - pkg-k.tar.zst >out",
@@ -109,10 +110,12 @@ class PackagesTest {
 
   @Test
   void aZstdWindowThatIsTooLargeIsNotExamined() throws Exception {
-    shell(folder, "zstd", "cat k.so | zstd --long=27 >out");
-    Scan scan = Scan.of(folder.resolve("out"));
+    shell(folder, "zstd", "cat k.so | zstd --long=31 >out");
+    byte[] packed = Files.readAllBytes(folder.resolve("out"));
+    packed[5] += 8; // doubles the window, to more than zstd itself writes
+    Scan scan = Scan.of(packed);
     assertThat(scan.kinds()).containsExactly(NOT_EXAMINED);
-    assertThat(scan.errors.get(0)).contains("window of 128 MiB");
+    assertThat(scan.errors.get(0)).contains("window of 4096 MiB");
   }
 
   @Test
