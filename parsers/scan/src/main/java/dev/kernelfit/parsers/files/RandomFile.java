@@ -130,7 +130,7 @@ public final class RandomFile implements Content {
   }
 
   /** Returns up to {@code most} bytes from a position that is within the file. */
-  byte[] read(long position, int most) throws IOException {
+  public byte[] read(long position, int most) throws IOException {
     byte[] bytes = new byte[(int) Math.min(most, size - position)];
     copy(position, bytes, 0, bytes.length);
     return bytes;

@@ -8,8 +8,10 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.primitives.Ints;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** An RPM package: a lead, two headers, and a cpio archive that is usually compressed. */
@@ -21,6 +23,8 @@ public final class Rpm {
 
   private static final int LARGEST_HEADER = 16 << 20;
   private static final int MOST_TEXTS = 10_000;
+  private static final String DIGEST = "digest";
+
   // From RPM's rpmtag.h.
   private static final Map<Integer, String> TAGS =
       Map.of(
@@ -39,7 +43,12 @@ public final class Rpm {
           5046,
           "recommends",
           5049,
-          "suggests");
+          "suggests",
+          5092,
+          DIGEST);
+
+  /** What follows the headers, and the SHA-256 that RPM gives it from 4.14 on. */
+  public record Payload(InputStream bytes, Optional<String> sha256) {}
 
   private Rpm() {}
 
@@ -49,17 +58,19 @@ public final class Rpm {
   }
 
   /** Returns what follows the headers, and gives what they say. The caller closes the package. */
-  public static StreamedFile payload(Content rpm, Consumer<ListMultimap<String, String>> fields)
+  public static Payload payload(Content rpm, Consumer<ListMultimap<String, String>> fields)
       throws IOException {
     Feed feed = new Feed(rpm);
     skip(feed, LEAD);
     readHeader(feed);
     skip(feed, -feed.position() & 7);
     ListMultimap<String, String> header = readHeader(feed);
+    Optional<String> digest =
+        header.removeAll(DIGEST).stream().filter(it -> it.length() == 64).findFirst();
     if (header.containsKey("name")) {
       fields.accept(header);
     }
-    return new StreamedFile(feed, Content.UNKNOWN_SIZE);
+    return new Payload(feed, digest);
   }
 
   private static ListMultimap<String, String> readHeader(Feed feed) throws IOException {

@@ -18,6 +18,7 @@ import dev.kernelfit.parsers.files.DebTree;
 import dev.kernelfit.parsers.files.Entry;
 import dev.kernelfit.parsers.files.FileTree;
 import dev.kernelfit.parsers.files.IoErrors;
+import dev.kernelfit.parsers.files.PyInstallerTree;
 import dev.kernelfit.parsers.files.RandomFile;
 import dev.kernelfit.parsers.files.Rpm;
 import dev.kernelfit.parsers.files.StreamedFile;
@@ -173,10 +174,28 @@ final class FileScanner {
   }
 
   private void readRpm(Content content) throws IOException {
-    unwrap(
+    Rpm.Payload payload =
         Rpm.payload(
-            followed(content), it -> out.excerpts.add(Excerpt.of(out.location, Metadata.RPM, it))),
-        "payload.cpio");
+            followed(content), it -> out.excerpts.add(Excerpt.of(out.location, Metadata.RPM, it)));
+    Digesting digest = new Digesting(payload.bytes(), "");
+    try {
+      unwrap(new StreamedFile(digest, Content.UNKNOWN_SIZE), "payload.cpio");
+    } catch (UnreadableException e) {
+      // Damage can look like a feature that kernelfit lacks.
+      if (e.kind() != Unread.Kind.BAD_INPUT) {
+        checkDigest(payload, digest);
+      }
+      throw e;
+    }
+    checkDigest(payload, digest);
+  }
+
+  private static void checkDigest(Rpm.Payload payload, Digesting read) throws IOException {
+    if (payload.sha256().isPresent() && !read.finish().endsWith(payload.sha256().get())) {
+      throw new UnreadableException(
+          Unread.Kind.BAD_INPUT,
+          "truncated or corrupt: the RPM package's files do not match the digest in its header");
+    }
   }
 
   private void readOther(Content content, byte[] first, String head) throws IOException {
@@ -197,7 +216,9 @@ final class FileScanner {
     }
     if (isZipBehindPrefix(content, first, head)) {
       readZip(content);
-    } else if (QuotedModules.read(spooled == null ? content : spooled, head, place, context, out)) {
+    } else if ((AppendedArchive.isScript(fileName, head)
+            && scan(AppendedArchive.after(0, whole(content))))
+        || QuotedModules.read(spooled == null ? content : spooled, head, place, context, out)) {
       return;
     } else if (place.isInput()) {
       out.unread.add(ForeignFiles.named(out.location, head));
@@ -334,6 +355,14 @@ final class FileScanner {
     return new TreeScanner(context, tree, out.location::member, depthInside(), place).run(out);
   }
 
+  /** Returns whether there was one. */
+  private boolean scan(Optional<FileTree> tree) throws IOException {
+    if (tree.isPresent()) {
+      scan(tree.get());
+    }
+    return tree.isPresent();
+  }
+
   private int depthInside() {
     return place.depth() + wrappers + 1;
   }
@@ -373,6 +402,8 @@ final class FileScanner {
     packer.ifPresent(what -> out.unread.add(ForeignFiles.notExamined(out.location, what)));
     if (format.isProgram() && ZipLayout.endsFile(file)) {
       scanZip(file);
+    } else if (format.isProgram() && !scan(PyInstallerTree.in(file)) && packer.isEmpty()) {
+      scan(AppendedArchive.after(AppendedArchive.endOfProgram(bytes(file)), file));
     }
   }
 

@@ -52,6 +52,12 @@ final class ForeignFiles {
     Ending ending = Ending.of(fileName);
     if (Signature.PACKAGE.matches(head)) {
       return Optional.of(named(name, head));
+    } else if (Signature.INVENTORY.matches(head)) {
+      return Optional.of(
+          Unread.of(
+              name,
+              NOT_EXAMINED,
+              "is a saved inventory, which counts only as an input of its own; name it, or move it out"));
     } else if (Signature.COMPRESSED.matches(head)) {
       boolean isData =
           Ending.of(Ending.uncompressed(fileName)) == Ending.DATA

@@ -15,6 +15,8 @@ enum Signature {
   COMPRESSED,
   /** A program that unpacks its real content when it runs. */
   PACKED_PROGRAM,
+  /** What kernelfit saved of another input. */
+  INVENTORY,
   /** Code behind its digest, as CuPy caches it. */
   CUPY_CACHE,
   /** What stands in the place of a file that never arrived. */

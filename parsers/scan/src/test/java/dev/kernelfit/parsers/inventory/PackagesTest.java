@@ -12,6 +12,7 @@ import static dev.kernelfit.parsers.inventory.Tars.tar;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.primitives.Bytes;
 import dev.kernelfit.core.Location;
 import dev.kernelfit.core.Unread;
 import java.io.IOException;
@@ -212,5 +213,17 @@ class PackagesTest {
         .isEqualTo(Scan.of(library).only().targets());
     assertThat(Scan.of(zip("k.cubin", concat(digest, new byte[] {1, 2, 3}))).kinds())
         .containsExactly(Unread.Kind.NOT_EXAMINED);
+  }
+
+  @Test
+  void noFlippedBitOfAnRpmsPayloadPasses() throws Exception {
+    shell(folder, "rpmbuild", TREE + "rpm w19.zstdio");
+    byte[] packed = Files.readAllBytes(folder.resolve("out"));
+    int payload = Bytes.indexOf(packed, new byte[] {0x28, (byte) 0xb5, 0x2f, (byte) 0xfd});
+    for (int at = payload; at < packed.length; at += at < payload + 16 ? 1 : 97) {
+      byte[] changed = packed.clone();
+      changed[at] ^= (byte) (1 << (at % 8));
+      assertThat(Scan.of(changed).kinds()).as("byte %d", at).contains(BAD_INPUT);
+    }
   }
 }
