@@ -30,6 +30,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * Gives a build file to the reader of its language.
@@ -38,6 +39,7 @@ import java.util.Optional;
  */
 public record BuildReader(FlagReader flags, Map<String, String> definitions) {
   private static final int MAX_NAME_CHARS = 120;
+  private static final Pattern LONE_CR = Pattern.compile("\r(?!\n)");
 
   /** Reads this text as the content of the file. What it includes comes from disk. */
   public ParsedSettings read(Path file, String text) {
@@ -108,7 +110,12 @@ public record BuildReader(FlagReader flags, Map<String, String> definitions) {
   /** Like {@link #read}, with each build apart, by its name. That of an only build is empty. */
   public Map<String, ParsedSettings> readParts(Path file, String text) {
     BuildText content =
-        new BuildText(Optional.of(file), file.toString(), text, flags.toolkit(), definitions);
+        new BuildText(
+            Optional.of(file),
+            file.toString(),
+            LONE_CR.matcher(text).replaceAll("\n"),
+            flags.toolkit(),
+            definitions);
     return BuildLanguage.of(file)
         .map(language -> parts(content, language))
         .orElse(Map.of("", content.withoutSettings()));

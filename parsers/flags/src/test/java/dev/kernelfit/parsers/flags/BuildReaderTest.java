@@ -440,4 +440,22 @@ class BuildReaderTest {
     assertThat(names(binary)).isEqualTo("sm_86");
     assertThat(binary.runtime()).contains(Toolkit.of(12, 4));
   }
+
+  @Test
+  void carriageReturnsAloneEndLines() {
+    String setup =
+        "# kernels\rsetup(ext_modules=[CUDAExtension('k', extra_compile_args={'nvcc': ['-arch=sm_80']})])\r";
+
+    assertThat(names(parse("setup.py", setup).binary())).isEqualTo("sm_80 compute_80");
+  }
+
+  @Test
+  void bazelNamesItsToolkit() {
+    String settings =
+        "common --repo_env=HERMETIC_CUDA_VERSION=\"12.9.1\"\ncommon --repo_env HERMETIC_CUDA_COMPUTE_CAPABILITIES=sm_80\n";
+
+    assertThat(
+            FlagsTesting.ANY_TOOLKIT.read(folder.resolve(".bazelrc"), settings).binary().runtime())
+        .contains(Toolkit.of(12, 9));
+  }
 }

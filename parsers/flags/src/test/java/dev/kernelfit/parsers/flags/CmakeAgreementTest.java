@@ -72,6 +72,69 @@ class CmakeAgreementTest {
         .isGreaterThanOrEqualTo(rows.size() * 9 / 10);
   }
 
+  // In the table, ~ is a line break. Its answers are those of CMake for the files written here.
+  @Test
+  void aRareFormIsFollowedAsCmakeDoesOrElseIsUnknown() throws IOException {
+    Files.createDirectory(folder.resolve("sub"));
+    write("sub/CMakeLists.txt", "set(@LIST 90-real)~add_library(s k.cu)");
+    write("once.cmake", "include_guard()~set(@LIST 90-real)");
+    BuildReader reader = builds(Optional.of(Toolkit.of(13, 0)), Map.of());
+    SoftAssertions softly = new SoftAssertions();
+    for (Map<String, String> row : Tsv.rows(ANSWERS.resolveSibling("forms.tsv"))) {
+      write(
+          "CMakeLists.txt",
+          "cmake_minimum_required(VERSION 3.18)~set(@LIST 80-real)~project(p CXX CUDA)~"
+              + row.get("text"));
+      GpuBinary binary = reader.scan(folder).binaries().get(0);
+      softly
+          .assertThat(binary.doubt().isPresent() ? "unknown" : compilations(List.of(binary)))
+          .as(row.get("text"))
+          .isEqualTo(row.get("followed").equals("yes") ? row.get("cmake 4.4") : "unknown");
+    }
+    softly.assertAll();
+  }
+
+  private void write(String name, String text) throws IOException {
+    Files.writeString(
+        folder.resolve(name),
+        text.replace('~', '\n')
+            .replace("@LIST", "CMAKE_CUDA_ARCHITECTURES")
+            .replace("@K", "add_library(k k.cu)")
+            .replace("@G", "-gencode=arch=compute_90,code=sm_90"));
+  }
+
+  @Tag("slow")
+  @ParameterizedTest
+  @CsvSource({"Unix Makefiles", "Ninja", "Ninja Multi-Config"})
+  void aFolderOlderThanAFileThatCmakeReadIsNotJudged(String generator)
+      throws IOException, InterruptedException {
+    Needs.tool(generator.contains("Ninja") ? "ninja" : "make");
+    Needs.tool("nvcc");
+    write("k.cu", "");
+    write("my gpus.cmake", "set(@LIST 80-real)");
+    write(
+        "CMakeLists.txt",
+        "cmake_minimum_required(VERSION 3.18)~include(\"my gpus.cmake\")~project(p CUDA)~@K");
+    Run.in(
+            folder,
+            Needs.tool("cmake"),
+            "-B",
+            "build",
+            "-G",
+            generator,
+            "-DCMAKE_CUDA_COMPILER_FORCED=ON")
+        .succeeded();
+    assertThat(compilations(ANY_TOOLKIT.scan(folder.resolve("build")).binaries()))
+        .isEqualTo("sm_80");
+
+    write("my gpus.cmake", "set(@LIST 90-real)");
+
+    Inventory stale = ANY_TOOLKIT.scan(folder.resolve("build"));
+    assertThat(stale.binaries()).isEmpty();
+    assertThat(stale.unread()).singleElement().asString().contains("my gpus.cmake");
+    assertThat(ConfiguredFolder.findFor(folder.resolve("CMakeLists.txt"))).isEmpty();
+  }
+
   @Tag("slow")
   @ParameterizedTest
   @CsvSource({

@@ -19,6 +19,7 @@ public final class MentionedVersions {
       "(?i)\\bcuda(?:[-_]|[/\\\\]{1,2}v?|:|-?toolkit[=-]{1,2})?(\\d{1,2}\\.\\d{1,2})";
   private static final String TOOLKIT_OF_COMPILER =
       "(?:compilation tools, release |\\bnvcc \\(?|CUDA compiler identification is NVIDIA "
+          + "|\\bHERMETIC_CUDA_VERSION=[\"']?"
           + "|\\b(?:PGI|NVHPC) [\\d.-]{3,9},? (?:and |with )?CUDA )(\\d{1,2}\\.\\d{1,2})";
 
   private static final Pattern COMMENT = Pattern.compile("#(?<!\\S#).*");

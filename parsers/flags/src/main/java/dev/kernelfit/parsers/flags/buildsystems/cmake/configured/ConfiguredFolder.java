@@ -24,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -50,6 +51,7 @@ public final class ConfiguredFolder {
       Pattern.compile("(?!.*\\.dir[/\\\\])(?:.*[/\\\\])?(.*\\.(?:ptx|cubin|fatbin|hsaco))");
   private static final Pattern RELEASE = Pattern.compile("^\\d+\\.\\d+");
   private static final int MAX_LEVELS = 3;
+  private static final int COPY_MILLIS = 2_000;
   private static final int MAX_FOLDERS_SEARCHED = 2_000;
 
   private final Path folder;
@@ -113,6 +115,14 @@ public final class ConfiguredFolder {
     } else if (!Files.exists(generatedFile().get())) {
       throw new InvalidInputException("CMake has not finished configuring it; run cmake again");
     }
+    Optional<Path> changed = changedInput();
+    if (changed.isPresent()) {
+      return Inventory.of(
+          Unread.of(
+              Location.of(name),
+              Unread.Kind.NOT_EXAMINED,
+              "was configured before " + changed.get() + " last changed; run cmake again"));
+    }
     Path compiler =
         folder.resolve(
             "CMakeFiles/"
@@ -135,6 +145,31 @@ public final class ConfiguredFolder {
     Inventory.Builder inventory = Inventory.builder(name).addAllUnread(rejected.values());
     byTarget.forEach((target, parts) -> inventory.addBinaries(linked(target, List.copyOf(parts))));
     return inventory.build();
+  }
+
+  /** Finds a file whose change would make the next build run CMake again. */
+  private Optional<Path> changedInput() throws IOException {
+    Path generated = generatedFile().orElseThrow();
+    FileTime configured = Files.getLastModifiedTime(generated);
+    List<String> inputs =
+        new ArrayList<>(List.of(value("CMAKE_HOME_DIRECTORY") + "/CMakeLists.txt", CACHE));
+    inputs.addAll(
+        generated.endsWith("Makefile") ? Makefiles.inputs(folder) : NinjaFiles.inputs(generated));
+    for (String input : inputs) {
+      Path file = here(input);
+      // Copying the folder dates its own files in any order.
+      long slack =
+          file.startsWith(folder)
+                  && !value("CMAKE_HOME_DIRECTORY").equals(value("CMAKE_CACHEFILE_DIR"))
+              ? COPY_MILLIS
+              : 0;
+      if (!input.startsWith(value("CMAKE_ROOT") + "/Modules/")
+          && Files.exists(file)
+          && Files.getLastModifiedTime(file).toMillis() > configured.toMillis() + slack) {
+        return Optional.of(file.normalize());
+      }
+    }
+    return Optional.empty();
   }
 
   private Optional<Toolkit> toolkit() {
@@ -313,7 +348,8 @@ public final class ConfiguredFolder {
         Optional<Path> generated = configured.generatedFile().filter(Files::exists);
         if (generated.isPresent()
             && file.startsWith(configured.value("CMAKE_HOME_DIRECTORY"))
-            && Files.getLastModifiedTime(generated.get()).compareTo(latest) >= 0) {
+            && Files.getLastModifiedTime(generated.get()).compareTo(latest) >= 0
+            && configured.changedInput().isEmpty()) {
           latest = Files.getLastModifiedTime(generated.get());
           newest = Optional.of(folder);
         }

@@ -1,5 +1,6 @@
 package dev.kernelfit.parsers.flags.buildsystems.cmake.configured;
 
+import com.google.common.base.CharMatcher;
 import dev.kernelfit.parsers.text.TextFiles;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -32,6 +33,19 @@ final class Makefiles {
         read(target, action);
       }
     }
+  }
+
+  /** Returns the files that CMake read. */
+  static List<String> inputs(Path folder) throws IOException {
+    Path list = folder.resolve("CMakeFiles/Makefile.cmake");
+    return (Files.exists(list) ? TextFiles.read(list) : "")
+        .lines()
+        .map(String::strip)
+        .dropWhile(line -> !line.equals("set(CMAKE_MAKEFILE_DEPENDS"))
+        .skip(1)
+        .takeWhile(line -> line.startsWith("\""))
+        .map(CharMatcher.is('"')::trimFrom)
+        .toList();
   }
 
   private static void read(Path target, Consumer<TargetCommand> action) throws IOException {

@@ -3,8 +3,10 @@ package dev.kernelfit.parsers.flags.buildsystems.cmake.configured;
 import dev.kernelfit.core.InvalidInputException;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -17,6 +19,8 @@ final class NinjaFiles {
   private static final Pattern REFERENCE = Pattern.compile("\\$(?:\\{([\\w.-]+)}|([\\w-]+)|(.))");
   private static final Pattern EDGE =
       Pattern.compile("build (.*?)(?<!\\$): (\\S+) ?((?:[^ $]|\\$.)*+).*");
+  private static final String RERUN = ": RERUN_CMAKE ";
+  private static final Pattern PATH = Pattern.compile("(?:[^ $|]|\\$.)++");
   private static final Pattern TARGET = Pattern.compile("CMakeFiles[/\\\\]([^/\\\\]+)\\.dir");
 
   private final Path folder;
@@ -33,6 +37,20 @@ final class NinjaFiles {
 
   static void forEachCommand(Path folder, Consumer<TargetCommand> action) throws IOException {
     new NinjaFiles(folder, action).read("build.ninja", 0);
+  }
+
+  /** Returns the files that CMake read. With several configurations, they are in a common file. */
+  static List<String> inputs(Path file) throws IOException {
+    Path common = file.resolveSibling("CMakeFiles/common.ninja");
+    try (BufferedReader lines = ConfiguredFolder.open(Files.exists(common) ? common : file)) {
+      return lines
+          .lines()
+          .filter(line -> line.contains(RERUN))
+          .flatMap(
+              line -> PATH.matcher(line.substring(line.indexOf(RERUN) + RERUN.length())).results())
+          .map(path -> path.group().replaceAll("\\$(.)", "$1"))
+          .toList();
+    }
   }
 
   private void read(String name, int depth) throws IOException {

@@ -54,6 +54,9 @@ final class Commands {
       return true;
     }
     List<Value> arguments = variables.arguments(call);
+    if (call.name().matches("(un)?set") && arguments.get(0).text().startsWith("CACHE{")) {
+      throw NotFollowed.form(call.address());
+    }
     switch (call.name()) {
       case "message" -> {
         boolean stops =
@@ -90,18 +93,14 @@ final class Commands {
       }
       case "cmake_parse_arguments" -> parseArguments(arguments);
       case "cmake_policy" -> run.policies.follow(arguments);
-      case "file" -> file(arguments);
-      case "add_custom_command", "add_custom_target", "add_definitions" -> {
-        if (arguments.stream()
-            .anyMatch(
-                word ->
-                    GPU_COMPILER.matcher(word.text()).matches()
-                        || CompileFlags.chooseTargets(word))) {
-          throw new NotFollowed(call.address(), "compiles GPU code in a way of its own");
-        }
-      }
+      case "file" -> file(call, arguments);
+      case "configure_file" -> refuseIfCode(call, arguments.get(1));
       default -> {
-        if (!effect.isEmpty()) {
+        if (effect.equals("anything")) {
+          throw NotFollowed.form(call.address());
+        } else if (effect.equals("flags")) {
+          refuseIfForGpus(call, arguments);
+        } else if (!effect.isEmpty()) {
           forget(effect, arguments);
         } else if (!run.project.follow(call, arguments) && !run.targets.follow(call, arguments)) {
           foreign(call, arguments);
@@ -109,6 +108,25 @@ final class Commands {
       }
     }
     return true;
+  }
+
+  private void refuseIfForGpus(Call call, List<Value> arguments) {
+    boolean reachesCompiler = call.name().equals("add_definitions") && !variables.isFragment;
+    for (Value word : arguments) {
+      if (GPU_COMPILER.matcher(word.text()).matches()
+          || CompileFlags.chooseTargets(word)
+          || (call.name().equals("define_property") && word.text().endsWith("_ARCHITECTURES"))
+          || (reachesCompiler && word.isWideOpen())) {
+        throw new NotFollowed(call.address(), "compiles GPU code in a way of its own");
+      }
+    }
+  }
+
+  /** A path in the build folder is not known, so nothing is ever read from there. */
+  private static void refuseIfCode(Call call, Value output) {
+    if (output.isKnown() && output.text().matches("(/|\\w:).*(\\.cmake|CMakeLists\\.txt)")) {
+      throw new NotFollowed(call.address(), "rewrites a file of the project");
+    }
   }
 
   private void set(Call call, List<Value> arguments) {
@@ -239,11 +257,14 @@ final class Commands {
               .map(values -> Value.join(values, ";"))
               .or(() -> absent));
     }
+    variables.set(form.get(0) + "_KEYWORDS_MISSING_VALUES", Value.hostGap(variables.call));
   }
 
-  private void file(List<Value> arguments) {
+  private void file(Call call, List<Value> arguments) {
     String operation = arguments.get(0).text();
-    if (operation.startsWith("GLOB")) {
+    if (operation.matches("WRITE|APPEND")) {
+      refuseIfCode(call, arguments.get(1));
+    } else if (operation.startsWith("GLOB")) {
       variables.set(
           arguments.get(1).text(),
           Value.join(
@@ -295,12 +316,12 @@ final class Commands {
   private void foreign(Call call, List<Value> arguments) {
     boolean mayBeAboutGpus =
         ABOUT_GPUS.matcher(call.name()).find()
-            || call.name().equals("cmake_language")
             || arguments.stream()
                 .anyMatch(
                     word ->
                         word.text().endsWith("_ARCHITECTURES")
-                            || (word.isKnown() && word.isAboutGpus() && !variables.isFragment));
+                            || word.is("SOURCE_DIR")
+                            || (!word.isWideOpen() && word.isAboutGpus() && !variables.isFragment));
     if (mayBeAboutGpus || !(variables.isFragment || run.project.hasForeignCode)) {
       throw new NotFollowed(call.address(), "is a command that the project does not define");
     }

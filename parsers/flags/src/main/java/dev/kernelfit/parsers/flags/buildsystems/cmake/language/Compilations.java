@@ -94,7 +94,7 @@ final class Compilations {
           !isHostOnly
               || (setting == ListSetting.CMAKE_HIP
                   && targets.stream()
-                      .anyMatch(target -> run.targets.linksTo(target, "hip::device")));
+                      .anyMatch(target -> run.targets.links.linksTo(target, "hip::device")));
       if (isUsed && (list.isPresent() || CompileFlags.chooseTargets(flags))) {
         add(
             setting,

@@ -45,7 +45,7 @@ final class Interpreter {
   private final Commands commands = new Commands(this);
   private final Map<Integer, Boolean> choices;
   private final Map<String, Call> definitions = new HashMap<>();
-  private final Set<Path> guarded = new HashSet<>();
+
   private long work;
   private int depth;
 
@@ -146,8 +146,7 @@ final class Interpreter {
         case "function", "macro" -> define(call);
         case "return", "break", "continue" -> leave(call);
         case "include_guard" ->
-            guarded.add(resolve(variables.valueOf("CMAKE_CURRENT_LIST_FILE")))
-                || !call.mentions("GLOBAL")
+            isFirstInclusion(call)
                 || leave(new Call("return", call.span(), List.of(), List.of(), Optional.empty()));
         default ->
             definitions.containsKey(call.name())
@@ -157,6 +156,17 @@ final class Interpreter {
     } catch (IndexOutOfBoundsException | IllegalArgumentException | ArithmeticException wrong) {
       throw new NotFollowed(call.address(), "has arguments that its command does not take");
     }
+  }
+
+  private boolean isFirstInclusion(Call guard) {
+    String mark = "included " + variables.valueOf("CMAKE_CURRENT_LIST_FILE");
+    Store.Owner owner = guard.mentions("GLOBAL") ? variables.cache : variables.scope;
+    Optional<Value> before = variables.store.get(owner, mark);
+    if (before.filter(Value::isKnown).isPresent()) {
+      return false;
+    }
+    variables.store.put(owner, mark, Optional.of(Value.EMPTY));
+    return true;
   }
 
   private void spend() {

@@ -1,5 +1,6 @@
 package dev.kernelfit.parsers.flags.buildsystems.cmake.language;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
@@ -110,14 +111,31 @@ final class ListCommand {
             items.addAll(index(words.get(0), items), rest.subList(1, rest.size()));
             yield items;
           }
-          case "SORT" ->
-              words.isEmpty()
-                  ? items.stream().sorted(Comparator.comparing(Value::text)).toList()
+          case "SORT" -> sorted(items, String.join(" ", words));
+          case "FILTER" ->
+              words.get(1).equals("REGEX")
+                  ? filter(items, words.get(0).equals("INCLUDE"), rest.get(2), variables)
                   : null;
-          case "FILTER" -> filter(items, words.get(0).equals("INCLUDE"), rest.get(2), variables);
           case "TRANSFORM" -> transform(items, rest, variables);
-          default -> null;
+          case "SUBLIST" -> null;
+          default -> throw NotFollowed.form(variables.call);
         });
+  }
+
+  /** The natural order is followed for items such as 90 and 100a-real. */
+  private static @Nullable List<Value> sorted(List<Value> items, String options) {
+    boolean isNatural = options.contains("COMPARE NATURAL");
+    if (!options.matches("( ?(COMPARE (STRING|NATURAL)|ORDER (A|DE)SCENDING))*")
+        || (isNatural && !items.stream().allMatch(item -> item.text().matches("[1-9]\\d*\\D*")))) {
+      return null;
+    }
+    Comparator<Value> order =
+        Comparator.<Value>comparingInt(
+                item -> isNatural ? CharMatcher.inRange('0', '9').countIn(item.text()) : 0)
+            .thenComparing(Value::text);
+    return items.stream()
+        .sorted(options.contains("DESCENDING") ? order.reversed() : order)
+        .toList();
   }
 
   private static int index(String text, List<Value> items) {

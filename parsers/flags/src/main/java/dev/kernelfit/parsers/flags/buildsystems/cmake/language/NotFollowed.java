@@ -11,6 +11,10 @@ final class NotFollowed extends RuntimeException {
     this.address = address;
   }
 
+  static NotFollowed form(int address) {
+    return new NotFollowed(address, "is a form of CMake that is not followed");
+  }
+
   String reason() {
     return String.valueOf(getMessage());
   }

@@ -26,6 +26,8 @@ final class Project {
   private static final String FIRST_UNSURE_BUILD = ".10";
   private static final Pattern ONE_ARCHITECTURE = Pattern.compile("(?:sm|compute)_(\\d+)");
 
+  private static final Pattern REMOTE = Pattern.compile("(?!file:)\\w+://|\\w+@");
+
   private static final class Outside {
     static final List<Table.Row> ROWS =
         Table.read(Project.class.getResourceAsStream("modules.tsv"));
@@ -41,6 +43,7 @@ final class Project {
   private final Toolkit toolkit;
   private final Set<String> comparedVersions = new HashSet<>();
   private final Set<String> untyped = new HashSet<>();
+  private final Map<String, Value> given = new HashMap<>();
   private String oldestCmake = Policies.OLDEST_CMAKE;
 
   /** Each GPU language that may be enabled, with the first call that does so. */
@@ -68,6 +71,7 @@ final class Project {
         (typed, value) -> {
           String name = typed.replaceFirst(":[A-Z]+$", "");
           untyped.add(typed);
+          given.put(name, value);
           variables.unset(name);
           variables.store.put(variables.cache, name, Optional.of(value));
           variables.store.put(variables.environment, name, Optional.of(value));
@@ -84,6 +88,7 @@ final class Project {
 
   /** Follows {@code set(CACHE)}, and returns whether the cache took the value. */
   boolean cache(String name, Value value, boolean isForced) {
+    variables.vet(name, value);
     Optional<Value> before = variables.store.get(variables.cache, name);
     boolean takes = isForced || before.isEmpty();
     if (takes) {
@@ -135,7 +140,12 @@ final class Project {
       case "find_package", "find_dependency" ->
           findPackage(
               arguments.get(0).text(), !call.mentions("CONFIG") && !call.mentions("NO_MODULE"));
-      case "fetchcontent_makeavailable", "externalproject_add" -> {
+      case "fetchcontent_declare", "fetchcontent_makeavailable", "externalproject_add" -> {
+        if (!call.name().endsWith("available")
+            && arguments.stream().noneMatch(word -> REMOTE.matcher(word.text()).lookingAt())) {
+          throw new NotFollowed(
+              call.address(), "brings in a project that may be local, and is not read");
+        }
         hasForeignCode = true;
         run.assumptions.add(
             "What the project downloads is not judged, and is taken to leave its GPU targets alone.");
@@ -158,6 +168,7 @@ final class Project {
         "PROJECT_IS_TOP_LEVEL",
         folder.is(variables.valueOf("CMAKE_SOURCE_DIR").text()) ? "ON" : "OFF");
     if (isFirst) {
+      given.forEach(variables::vet);
       variables.set("CMAKE_PROJECT_NAME", name);
       includeFilesOf("CMAKE_TOOLCHAIN_FILE");
       includeFilesOf("CMAKE_PROJECT_TOP_LEVEL_INCLUDES");
@@ -371,6 +382,11 @@ final class Project {
 
   boolean include(List<Value> arguments) {
     Value name = arguments.get(0);
+    arguments.stream()
+        .dropWhile(word -> !word.is("RESULT_VARIABLE"))
+        .skip(1)
+        .limit(1)
+        .forEach(result -> variables.set(result.text(), Value.hostGap(variables.call)));
     Optional<Path> module = name.isKnown() ? inModulePath(name.text()) : Optional.empty();
     if (module.isEmpty()
         && name.text().matches("Find\\w+")

@@ -36,7 +36,20 @@ final class StringCommand {
           case "JOIN", "CONFIGURE" -> 2;
           case "REPLACE", "FIND", "REGEX MATCH", "REGEX MATCHALL" -> 3;
           case "REGEX REPLACE" -> 4;
-          default -> arguments.size() - 1;
+          case "STRIP",
+              "TOUPPER",
+              "TOLOWER",
+              "LENGTH",
+              "SUBSTRING",
+              "COMPARE",
+              "REPEAT",
+              "ASCII",
+              "HEX",
+              "RANDOM",
+              "GENEX_STRIP",
+              "MAKE_C_IDENTIFIER" ->
+              arguments.size() - 1;
+          default -> throw NotFollowed.form(variables.call);
         };
     String name = arguments.get(output).text();
     List<Value> inputs = arguments.subList(output + 1, arguments.size());

@@ -1,20 +1,18 @@
 package dev.kernelfit.parsers.flags.buildsystems.cmake.language;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A project's libraries and programs, with the properties that decide their GPU code. */
@@ -22,19 +20,24 @@ final class Targets {
   static final String DECIDES = "bears on the targets in a way that the text does not tell";
 
   private static final String LTO = "INTERPROCEDURAL_OPTIMIZATION";
+  private static final List<String> LTO_OF_ANY_TYPE =
+      Stream.of("", "_DEBUG", "_RELEASE", "_RELWITHDEBINFO", "_MINSIZEREL")
+          .map(LTO::concat)
+          .toList();
   private static final List<String> FROM_VARIABLES =
-      List.of(
-          "CUDA_ARCHITECTURES",
-          "HIP_ARCHITECTURES",
-          "CUDA_SEPARABLE_COMPILATION",
-          LTO,
-          LTO + "_RELEASE");
+      Stream.concat(
+              Stream.of("CUDA_ARCHITECTURES", "HIP_ARCHITECTURES", "CUDA_SEPARABLE_COMPILATION"),
+              LTO_OF_ANY_TYPE.stream())
+          .toList();
   private static final ImmutableMap<String, String> MODES =
       ImmutableMap.of(
           "SEPARABLE", "-rdc=true", "PTX", "-ptx", "CUBIN", "-cubin", "FATBIN", "-fatbin");
   private static final String OPTIONS = "COMPILE_OPTIONS";
-  private static final String LINKS = "LINK_LIBRARIES";
-  private static final String INTERFACE = "INTERFACE_";
+  private static final String LANGUAGE = "language of ";
+  // What is sure to be no GPU source. CMake tries adding .cu to a name that it does not find.
+  private static final Pattern HOST_SOURCE =
+      Pattern.compile(
+          "[A-Z_\\d]+|.*(>|\\P{ASCII}|\\.(?i:[ch](pp|xx|\\+\\+)?|cc|hh|cuh?|hip|in[cl]|f(\\d\\d)?|mm?|s|asm|rc|def|o|obj|txt|md))");
   private static final String FOLDER_OPTIONS = "folder " + OPTIONS;
 
   /**
@@ -52,18 +55,16 @@ final class Targets {
       OptionalInt guard,
       boolean isCompiled) {}
 
-  private record Link(String name, OptionalInt guard) {}
-
   private final Interpreter run;
-  // Kept outside the store, where a gap would hide which library is meant.
-  private final ListMultimap<List<Object>, Link> links = ArrayListMultimap.create();
+
   private final List<Entry> all = new ArrayList<>();
-  private final ListMultimap<String, Entry> byName = ArrayListMultimap.create();
+  private final ListMultimap<String, Entry> byName = LinkedListMultimap.create();
+  final Links links;
   private final Deque<Store.Owner> folders = new ArrayDeque<>();
-  private final Map<String, String> languageOfSource = new HashMap<>();
 
   Targets(Interpreter run) {
     this.run = run;
+    this.links = new Links(run.variables.store, byName);
   }
 
   List<Entry> all() {
@@ -124,7 +125,8 @@ final class Targets {
       }
       case "target_sources" -> addByVisibility(call, "SOURCES", arguments);
       case "target_compile_options" -> addByVisibility(call, OPTIONS, arguments);
-      case "target_link_libraries" -> addByVisibility(call, LINKS, arguments);
+      case "target_link_libraries" -> addByVisibility(call, Links.PROPERTY, arguments);
+      case "link_libraries" -> links.giveUp(call.address());
       case "add_compile_options" -> {
         Value before = run.variables.ifSet(FOLDER_OPTIONS).orElse(Value.EMPTY);
         run.variables.set(
@@ -149,6 +151,9 @@ final class Targets {
       }
       case "set_property" -> {
         int keyword = words.indexOf("PROPERTY");
+        if (words.contains("APPEND_STRING") && words.get(keyword + 1).endsWith("_ARCHITECTURES")) {
+          throw NotFollowed.form(call.address());
+        }
         List<Value> owners =
             arguments.subList(1, keyword).stream()
                 .filter(word -> !word.text().startsWith("APPEND"))
@@ -197,7 +202,13 @@ final class Targets {
         property.endsWith("_ARCHITECTURES")
             || (property.contains("COMPILE_")
                 && value.stream().anyMatch(CompileFlags::chooseTargets));
-    if (choosesTargets && !byName.containsKey(name.text())) {
+    boolean addsGpuSource =
+        !run.variables.isFragment
+            && property.endsWith("SOURCES")
+            && value.stream().anyMatch(Value::isAboutGpus);
+    if (property.contains(Links.PROPERTY) && !byName.containsKey(name.text())) {
+      links.giveUp(call.address());
+    } else if ((choosesTargets || addsGpuSource) && !byName.containsKey(name.text())) {
       if (!run.variables.isFragment) {
         throw new NotFollowed(
             call.address(), "is about a target that the project does not make itself");
@@ -223,7 +234,7 @@ final class Targets {
         added.computeIfAbsent(property, absent -> new ArrayList<>()).add(word);
       }
       if (!visibility.equals("PRIVATE")) {
-        added.computeIfAbsent(INTERFACE + property, absent -> new ArrayList<>()).add(word);
+        added.computeIfAbsent(Links.INTERFACE + property, absent -> new ArrayList<>()).add(word);
       }
     }
     added.forEach(
@@ -237,7 +248,15 @@ final class Targets {
       String property,
       List<Value> value,
       boolean appends) {
-    if (kind.equals("TARGET")) {
+    boolean isOfSource =
+        kind.equals("SOURCE") && property.matches("LANGUAGE|HEADER_FILE_ONLY|EXTERNAL_OBJECT");
+    if (!Value.made(property, 0).isKnown()
+        || property.equals("CUDA_OPTIX_COMPILATION")
+        || (isOfSource
+            && owners.stream().anyMatch(word -> word.text().matches("(TARGET_)?DIRECTORY")))
+        || (property.contains("LINK") && value.stream().anyMatch(CompileFlags::chooseTargets))) {
+      throw NotFollowed.form(call.address());
+    } else if (kind.equals("TARGET")) {
       owners.forEach(
           name ->
               named(call, name, property, value)
@@ -247,8 +266,14 @@ final class Targets {
           name ->
               run.project.cache(
                   name.text(), appends ? Value.gap(call.address()) : Value.join(value, ";"), true));
-    } else if (kind.equals("SOURCE") && property.equals("LANGUAGE")) {
-      owners.forEach(source -> languageOfSource.put(fileName(source), value.get(0).text()));
+    } else if (isOfSource) {
+      Value language = property.equals("LANGUAGE") ? value.get(0) : Value.gap(call.address());
+      owners.stream()
+          .filter(source -> property.equals("LANGUAGE") || source.isAboutGpus())
+          .forEach(
+              source ->
+                  run.variables.store.put(
+                      folders.getFirst(), LANGUAGE + fileName(source), Optional.of(language)));
     } else if (property.startsWith("COMPILE_")
         && value.stream()
             .anyMatch(flags -> flags.isWideOpen() || CompileFlags.chooseTargets(flags))) {
@@ -268,16 +293,15 @@ final class Targets {
           .ifPresent(before -> items.add(0, before));
     }
     run.variables.store.put(target.properties(), property, Optional.of(Value.join(items, ";")));
-    if (property.endsWith(LINKS)) {
-      value.forEach(
-          link ->
-              links.put(
-                  List.of(target.properties(), property),
-                  new Link(
-                      link.text(),
-                      run.branching.guard().equals(target.guard())
-                          ? OptionalInt.empty()
-                          : run.branching.guard())));
+    if (property.contains(Links.PROPERTY)) {
+      OptionalInt guard = run.branching.guard();
+      links.add(
+          target.properties(),
+          property,
+          value,
+          appends,
+          guard.equals(target.guard()) ? OptionalInt.empty() : guard,
+          run.variables.call);
     }
   }
 
@@ -288,32 +312,8 @@ final class Targets {
   /** Returns a property's items, and those that the target's libraries hand on to it. */
   private List<Value> withInterfaces(Entry target, String property) {
     List<Value> values = new ArrayList<>(get(target, property).stream().toList());
-    Set<String> seen = new HashSet<>(Set.of(target.name()));
-    Deque<Link> pending = new ArrayDeque<>(links.get(List.of(target.properties(), LINKS)));
-    while (!pending.isEmpty()) {
-      Link link = pending.pop();
-      for (Entry library : seen.add(link.name()) ? byName.get(link.name()) : List.<Entry>of()) {
-        get(library, INTERFACE + property)
-            .ifPresent(
-                value ->
-                    values.add(
-                        link.guard().isEmpty()
-                            ? value
-                            : Value.gapFrom(List.of(value), link.guard().getAsInt())));
-        links
-            .get(List.of(library.properties(), INTERFACE + LINKS))
-            .forEach(
-                next ->
-                    pending.add(
-                        link.guard().isEmpty() ? next : new Link(next.name(), link.guard())));
-      }
-    }
+    values.addAll(links.handedTo(target, property));
     return values;
-  }
-
-  boolean linksTo(Entry target, String library) {
-    return links.get(List.of(target.properties(), LINKS)).stream()
-        .anyMatch(link -> link.name().equals(library));
   }
 
   /** Returns whether it has a source in CUDA or HIP. */
@@ -321,12 +321,15 @@ final class Targets {
     Truth found = Truth.FALSE;
     for (Value source : Value.join(withInterfaces(target, "SOURCES"), ";").pieces(";")) {
       String ending = language.equals("CUDA") ? ".cu" : ".hip";
-      String stated = languageOfSource.get(fileName(source));
+      Optional<Value> stated =
+          run.variables.store.get(target.folder(), LANGUAGE + fileName(source));
       if (source.isWideOpen()
           || source.text().contains(ending + ">")
-          || (stated != null && !source.isKnown())) {
+          || stated
+              .map(it -> !it.isKnown() || !source.isKnown())
+              .orElseGet(() -> !HOST_SOURCE.matcher(source.text()).matches())) {
         found = found.or(Truth.UNKNOWN);
-      } else if (stated == null ? source.text().endsWith(ending) : stated.equals(language)) {
+      } else if (stated.map(it -> it.is(language)).orElse(source.text().endsWith(ending))) {
         found = Truth.TRUE;
       }
     }
@@ -354,7 +357,7 @@ final class Targets {
           "repeats an option that CMake passes only once; write -gencode=arch=... as one word");
     }
     if (isOn(target, language + "_SEPARABLE_COMPILATION")
-        && (isOn(target, LTO) || isOn(target, LTO + "_RELEASE"))) {
+        && LTO_OF_ANY_TYPE.stream().anyMatch(property -> isOn(target, property))) {
       throw new NotFollowed(target.call().address(), "has its GPU code optimized at link time");
     }
     for (Map.Entry<String, String> mode : MODES.entrySet()) {

@@ -19,6 +19,13 @@ final class Variables {
       Pattern.compile(
           "CMAKE_((CUDA|HIP)_(ARCHITECTURES|FLAGS.*|\\w+_COMPILATION|COMPILER|COMPILER_LOADED)|BUILD_TYPE|MODULE_PATH"
               + "|TOOLCHAIN_FILE|POLICY_DEFAULT.*|PROJECT_(NAME|.*INCLUDE.*))");
+  // These bring in code that is not read, or change how CMake compiles.
+  private static final Pattern CHANGES_THE_RULES =
+      Pattern.compile(
+          "CMAKE_(USER_MAKE_RULES_OVERRIDE.*|PROJECT_.+_INCLUDE(_BEFORE)?|(CUDA|HIP)_(COMPILE_OBJECT|SOURCE_FILE_EXTENSIONS))"
+              + "|FETCHCONTENT_SOURCE_DIR_.+");
+  private static final Pattern FLAGS_NOT_READ =
+      Pattern.compile("CMAKE_(?!MATCH_|REQUIRED_|(CUDA|HIP)_FLAGS(_[A-Z]+)?$).*");
   private static final Set<String> TOOLKIT_VERSIONS =
       Set.of(
           "CMAKE_CUDA_COMPILER_VERSION",
@@ -92,7 +99,16 @@ final class Variables {
     return store.get(environment, name).orElseGet(() -> Value.gap(call));
   }
 
+  /** Throws for a setting that CMake would act on, and that is not followed. */
+  void vet(String name, Value value) {
+    if (CHANGES_THE_RULES.matcher(name).matches()
+        || (FLAGS_NOT_READ.matcher(name).matches() && CompileFlags.chooseTargets(value))) {
+      throw new NotFollowed(call, "is reached with " + name + " set, which is not followed");
+    }
+  }
+
   void set(String name, Value value) {
+    vet(name, value);
     store.put(scope, name, Optional.of(value));
   }
 
@@ -105,6 +121,7 @@ final class Variables {
   }
 
   void setInParent(String name, Optional<Value> value) {
+    value.ifPresent(it -> vet(name, it));
     Store.Owner parent = scope.parent;
     if (parent != null) {
       store.put(scope, name, store.get(scope, name));
