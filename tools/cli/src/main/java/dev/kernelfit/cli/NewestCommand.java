@@ -65,7 +65,7 @@ final class NewestCommand implements Command {
                   options,
                   most,
                   attempt -> {
-                    progress.close();
+                    progress.clear();
                     print(attempt, output);
                   });
     }

@@ -61,6 +61,11 @@ final class Progress implements ScanOptions.Progress, AutoCloseable {
 
   @Override
   public void close() {
+    clear();
+  }
+
+  /** Makes room for other text, until the next update. */
+  void clear() {
     if (shown) {
       line.accept("");
     }

@@ -100,7 +100,9 @@ public record LocalScans(PartStore store, Consumer<String> log) {
 
   /** A second write within one tick of the file system's clock would leave the same stamp. */
   private static boolean isPast(Instant changed) {
-    return changed.plusMillis(changed.getNano() == 0 ? 2000 : 50).isBefore(Instant.now());
+    return changed
+        .plusMillis(changed.toEpochMilli() % 1000 == 0 ? 2000 : 50)
+        .isBefore(Instant.now());
   }
 
   private static Optional<String> digest(Path file) {
