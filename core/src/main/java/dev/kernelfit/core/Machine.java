@@ -55,6 +55,9 @@ public abstract class Machine {
   /** Returns what it reported in place of a GPU, such as a driver that does not answer. */
   public abstract List<Failure> failures();
 
+  /** Returns the features by which a Slurm job can ask for it, if it is from Slurm's listing. */
+  public abstract List<String> features();
+
   @Value.Check
   Machine withNeighbours() {
     List<Device> amd = devices().stream().filter(gpu -> gpu.vendor() == Vendor.AMD).toList();

@@ -8,6 +8,7 @@ import dev.kernelfit.core.Architecture;
 import dev.kernelfit.core.ComputeCapability;
 import dev.kernelfit.core.GfxArchitecture;
 import dev.kernelfit.core.Vendor;
+import dev.kernelfit.core.facts.FamiliarGpus;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -316,5 +317,17 @@ public final class GpuCatalog {
       }
     }
     return row[b.length()];
+  }
+
+  /**
+   * Returns the capabilities of the cards of a generation such as "ampere". "Tesla" is also a
+   * brand, and gives none.
+   */
+  public static List<Architecture> ofGeneration(String name) {
+    return ComputeCapability.known().stream()
+        .filter(it -> it.major() > 1 && !it.isTegra() && !FamiliarGpus.of(it).isEmpty())
+        .filter(it -> it.generation().filter(name::equalsIgnoreCase).isPresent())
+        .map(Architecture.class::cast)
+        .toList();
   }
 }

@@ -48,6 +48,9 @@ public final class ToolRun {
   /** Whether it is one node of a cluster, which is passed over if it has no GPU. */
   public boolean isNode;
 
+  /** The words by which a Slurm job can ask for this node. */
+  public List<String> features = List.of();
+
   /** The maker whose GPUs the tool lists, if it lists only one's. */
   public @Nullable Vendor vendor;
 

@@ -1,10 +1,12 @@
 package dev.kernelfit.parsers.clusters.kubernetes;
 
+import com.google.common.collect.Maps;
 import dev.kernelfit.core.Vendor;
 import dev.kernelfit.parsers.text.Sighting;
 import dev.kernelfit.parsers.text.ToolRun;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,8 +26,12 @@ final class Cluster {
     return nodes.isEmpty() && slices.isEmpty();
   }
 
-  /** Adds a node, its metadata, its labels or a slice. Other kinds of object are ignored. */
-  void add(ApiObject object) {
+  /**
+   * Adds a node, its metadata, its labels or a slice. Other kinds of object are ignored. Returns
+   * whether it shows a GPU.
+   */
+  boolean add(ApiObject object) {
+    int before = gpus;
     ApiObject spec = object.at("spec");
     String kind = object.text("kind");
     if (kind.equals("ResourceSlice") || !spec.list("devices").isEmpty()) {
@@ -40,12 +46,19 @@ final class Cluster {
       ApiObject labels = metadata.json().has("labels") ? metadata.at("labels") : metadata;
       Map<String, String> facts = new LinkedHashMap<>(object.at("status").at("capacity").texts());
       facts.put(NodeLabels.ARCH, object.at("status").at("nodeInfo").text("architecture"));
+      facts.putAll(
+          Maps.filterEntries(
+              metadata.at("annotations").texts(),
+              it -> GpuSigns.isSign(it.getKey(), it.getValue())));
+      object.at("status").at("allocatable").texts().forEach(facts::putIfAbsent);
       facts.putAll(labels.texts());
       if (kind.equalsIgnoreCase("Node")
+          || object.at("status").json().has("capacity")
           || labels.texts().keySet().stream().anyMatch(NodeLabels::isKnown)) {
         addNode(metadata.text("name"), facts);
       }
     }
+    return gpus > before;
   }
 
   /** Adds a node, given its labels and capacities in one map. Its name may be empty. */
@@ -62,6 +75,16 @@ final class Cluster {
     devices.forEach(attributes -> SliceDevices.add(listing, driver, attributes));
     count(listing.gpus.size() - before);
     ToolRun.checkCount(slices.size());
+  }
+
+  boolean showsGpu(String name) {
+    return nodes.stream().anyMatch(it -> name.equals(it.host) && !it.gpus.isEmpty());
+  }
+
+  Set<@Nullable String> names() {
+    Set<@Nullable String> names = new HashSet<>(slices.keySet());
+    nodes.forEach(node -> names.add(node.host));
+    return names;
   }
 
   private void count(int more) {
@@ -86,6 +109,9 @@ final class Cluster {
             slice.gpus.stream().map((Sighting gpu) -> gpu.vendor).collect(Collectors.toSet());
         node.gpus.removeIf(gpu -> vendors.contains(gpu.vendor));
         node.gpus.addAll(slice.gpus);
+        if (!slice.gpus.isEmpty()) {
+          node.missingGpus.clear();
+        }
         node.driver = slice.driver != null ? slice.driver : node.driver;
         node.cuda = slice.driver != null ? slice.cuda : node.cuda;
         node.warnings.addAll(slice.warnings);

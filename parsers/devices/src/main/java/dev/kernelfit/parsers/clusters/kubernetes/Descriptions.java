@@ -23,7 +23,7 @@ final class Descriptions {
   // key=value, key: value and "key": "value", in a list or not.
   private static final Pattern LABEL =
       Pattern.compile(
-          "\\G(?:Labels: |map\\[)?[{ ,]*+[\"']?([\\w.-]{1,253}+/[\\w.-]{1,99}+|[\\w.-]{1,63}+(?==))[\"']?"
+          "\\G(?:Labels: |Annotations: |map\\[)?[{ ,]*+[\"']?([\\w.-]{1,253}+/[\\w.-]{1,99}+|[\\w.-]{1,63}+(?==))[\"']?"
               + "(?:=|: ?)[\"']?([\\w.-]{0,99}+)[\"']?");
   private static final Pattern NAME = Pattern.compile("(?:Name: |\"?name\"?: \"?)([\\w.-]+)\"?,?");
   private static final Pattern NODE_ROW =
@@ -37,6 +37,7 @@ final class Descriptions {
 
   private final Cluster cluster;
   private final LabelColumns columns;
+  private final LostLines lost;
   private String name = "";
   private Map<String, String> facts = new LinkedHashMap<>();
   private String heading = "";
@@ -44,7 +45,8 @@ final class Descriptions {
   private List<Map<String, String>> devices = new ArrayList<>();
   private String driver = "";
 
-  Descriptions(Cluster cluster) {
+  Descriptions(Cluster cluster, LostLines lost) {
+    this.lost = lost;
     this.cluster = cluster;
     this.columns = new LabelColumns(cluster);
   }
@@ -68,6 +70,7 @@ final class Descriptions {
   }
 
   private void readLine(String raw) {
+    lost.read(raw);
     if (columns.read(raw)) {
       return;
     }
@@ -124,6 +127,12 @@ final class Descriptions {
       if (isLabel && label.group().contains("=") && BELOW_LABELS.contains(heading)) {
         heading = "";
       }
+      if (heading.equals("annotations")
+          && GpuSigns.isSign(key, "true")
+          && facts.size() < MAX_FACTS) {
+        // A long value stands on the next line.
+        facts.putIfAbsent(key, label.group(2).isEmpty() ? "true" : label.group(2));
+      }
       if (BELOW_LABELS.contains(heading) || OF_POD.matcher(heading).matches()) {
         continue;
       }
@@ -138,8 +147,11 @@ final class Descriptions {
   }
 
   private void endNode() {
-    boolean hasCapacity = facts.containsKey("nvidia.com/gpu") || facts.containsKey("amd.com/gpu");
-    if (facts.keySet().stream().anyMatch(NodeLabels::isKnown) || (hasCapacity && !name.isEmpty())) {
+    boolean hasSign =
+        facts.entrySet().stream()
+            .anyMatch(
+                it -> it.getKey().contains("/") && GpuSigns.isSign(it.getKey(), it.getValue()));
+    if (facts.keySet().stream().anyMatch(NodeLabels::isKnown) || (hasSign && !name.isEmpty())) {
       cluster.addNode(name, facts);
     }
     name = "";

@@ -1,8 +1,10 @@
 package dev.kernelfit.parsers.clusters.kubernetes;
 
+import dev.kernelfit.parsers.text.Paste;
 import dev.kernelfit.parsers.text.ToolRun;
 import java.io.IOException;
 import java.io.Reader;
+import java.io.StringReader;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -15,6 +17,9 @@ public final class Kubernetes {
 
   /** A listing for each node with GPUs. A text that lists no node has neither, nor damage. */
   public record Result(List<ToolRun> listings, Optional<Damage> damage) {}
+
+  static final String FOREIGN =
+      "this is no part of the listing above; give each listing in a file of its own";
 
   private static final Pattern KIND =
       Pattern.compile("kind\"?: ?\"?(?:Node|ResourceSlice)(?:List)?\\b");
@@ -48,30 +53,48 @@ public final class Kubernetes {
    *
    * @param head the start of the text, or all of it, which decides the format
    * @param text the text from its start
+   * @param standsAlone whether no other parser will see the text, so that all else in it is damage
    */
-  public static Result read(String head, Reader text) throws IOException {
+  public static Result read(String head, Reader text, boolean standsAlone) throws IOException {
     if (!mentionsKubernetes(head)) {
       return new Result(List.of(), Optional.empty());
     }
     Cluster cluster = new Cluster();
     Matcher document = DOCUMENT.matcher(head);
     Optional<Damage> damage = Optional.empty();
+    LostLines lost = new LostLines(standsAlone);
     // A description may hold JSON in an annotation.
     if (document.find() && !DESCRIPTION.matcher(head).region(0, document.start()).find()) {
+      new Descriptions(cluster, lost)
+          .read(new PastedLines(new StringReader(head.substring(0, document.start())), 0));
       Reader lines = new PastedLines(text, document.start());
       ObjectTrees trees = new ObjectTrees(cluster);
       damage =
           document.group(1) != null ? Tokens.readJson(lines, trees) : Tokens.readYaml(lines, trees);
+      // The document may have been another program's.
+      Matcher below = DESCRIPTION.matcher(head);
+      if (cluster.isEmpty()
+          && !standsAlone
+          && !KIND.matcher(head).find()
+          && (below.find() || below.usePattern(LabelColumns.HEADER).find(0))) {
+        damage = Optional.empty();
+        lost = new LostLines(standsAlone);
+        new Descriptions(cluster, lost)
+            .read(new PastedLines(new StringReader(head), below.start()));
+      }
     } else {
-      new Descriptions(cluster).read(new PastedLines(text, 0));
+      new Descriptions(cluster, lost).read(new PastedLines(text, 0));
     }
     boolean isListing = !cluster.isEmpty() || KIND.matcher(head).find();
-    return new Result(cluster.listings(), damage.filter(it -> isListing));
+    return new Result(
+        cluster.listings(),
+        (damage.isPresent() ? damage : lost.find(cluster)).filter(it -> isListing));
   }
 
   private static boolean mentionsKubernetes(String head) {
     return DOMAINS.stream().anyMatch(head::contains)
-        || (head.contains(" STATUS ") && LabelColumns.HEADER.matcher(head).find())
+        || (head.contains("STATUS") && LabelColumns.HEADER.matcher(Paste.clean(head)).find())
+        || (head.contains("Roles:") && DESCRIPTION.matcher(head).find())
         || (head.contains("apiVersion") && KIND.matcher(head).find());
   }
 }

@@ -59,7 +59,9 @@ final class LabelColumns {
               : line.substring(
                       Math.min(titles.get(i).start(), line.length()), Math.min(end, line.length()))
                   .strip();
-      labels.put(DOMAINS.getOrDefault(key, "nvidia.com/") + key, cell);
+      labels.put(
+          DOMAINS.getOrDefault(key, key.matches("(gpu|cuda|mig).*") ? "nvidia.com/" : "") + key,
+          cell);
     }
     cluster.addNode(words.get(0), labels);
     return true;

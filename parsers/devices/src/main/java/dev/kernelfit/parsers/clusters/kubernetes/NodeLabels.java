@@ -2,7 +2,9 @@ package dev.kernelfit.parsers.clusters.kubernetes;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.primitives.Ints;
+import dev.kernelfit.core.Cause;
 import dev.kernelfit.core.HostOs;
+import dev.kernelfit.core.Machine;
 import dev.kernelfit.core.Vendor;
 import dev.kernelfit.core.names.CloudInstance;
 import dev.kernelfit.core.names.GpuCatalog;
@@ -75,18 +77,30 @@ final class NodeLabels {
   }
 
   private ToolRun read() {
-    Optional<CloudInstance> instance =
-        CloudInstance.find(
-            get("node.kubernetes.io/instance-type", "beta.kubernetes.io/instance-type"));
+    String type = get("node.kubernetes.io/instance-type", "beta.kubernetes.io/instance-type");
+    Optional<CloudInstance> instance = CloudInstance.find(type);
     readNvidia();
     readAmd();
     if (node.gpus.isEmpty()) {
       readCloud(instance);
     }
+    if (node.gpus.isEmpty()) {
+      GpuSigns.read(facts, node);
+    }
     for (Vendor vendor : List.of(Vendor.NVIDIA, Vendor.AMD)) {
       if (node.gpus.stream().noneMatch(gpu -> gpu.vendor == vendor) && showsGpuOf(vendor)) {
         add(vendor, 0, gpu -> gpu.nameByPciId(""));
+        node.missingGpus.clear();
       }
+    }
+    if (node.gpus.isEmpty()
+        && type.matches("(?i)(?:[gp]\\d[\\w-]*\\.|standard_n[cdvg]\\d|[bv]m\\.gpu).*")) {
+      node.missingGpus.add(
+          Machine.Failure.of(
+              Cause.UNKNOWN_DEVICE,
+              "The GPU of "
+                  + type
+                  + " is not known; give the output of nvidia-smi or rocminfo on this node."));
     }
     node.cpu = Values.cpu(get(ARCH, "beta." + ARCH));
     if (node.cpu == null) {

@@ -12,9 +12,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds the objects of a list from tokens, and hands each on, so only one is ever in memory. */
 final class ObjectTrees {
-  private static final Set<String> BULK =
-      Set.of("managedFields", "images", "annotations", "conditions");
+  private static final Set<String> BULK = Set.of("managedFields", "images", "conditions");
   private static final Set<String> READ = Set.of("<<", "labels", "metadata", "spec", "status");
+  private static final Set<String> FIELDS =
+      Set.of("apiVersion", "items", "kind", "metadata", "spec", "status", "<<");
   private static final int MAX_DEPTH = 100;
   private static final int MAX_VALUES = 200_000;
 
@@ -36,7 +37,7 @@ final class ObjectTrees {
   private final Deque<Frame> frames = new ArrayDeque<>();
   private int skippedDepth;
   private int values;
-  private boolean itemsAreFromServer;
+  private boolean isKubectlList;
   private @Nullable String problem;
 
   ObjectTrees(Cluster cluster) {
@@ -93,11 +94,21 @@ final class ObjectTrees {
       if (frame.isOuter && object.has(text)) {
         handOn(object);
         frame.value = new JsonObject();
+      } else if (frame.isOuter && isListing(object) && !FIELDS.contains(text)) {
+        // To YAML, the line of an error or of another listing is one more field.
+        handOn(object);
+        problem = Kubernetes.FOREIGN;
       }
+
       frame.key = text;
     } else {
       add(frame, new JsonPrimitive(text));
     }
+  }
+
+  private static boolean isListing(JsonObject object) {
+    return (object.has("metadata") || object.has("items"))
+        && new ApiObject(object).text("kind").matches("Node|ResourceSlice|\\w*List");
   }
 
   void alias() {
@@ -123,11 +134,24 @@ final class ObjectTrees {
     values = 0;
     ApiObject fields = new ApiObject(object);
     if (!object.has("items")) {
-      itemsAreFromServer |= !fields.at("metadata").text("uid").isEmpty();
-      cluster.add(fields);
+      ApiObject metadata = fields.at("metadata");
+      isKubectlList |= object.has("apiVersion") || !metadata.text("uid").isEmpty();
+      // kubectl prints a node's name below its labels, and its status last.
+      boolean isWhole =
+          !metadata.text("name").isEmpty()
+              && (metadata.text("uid").isEmpty()
+                  || frames.size() > 1
+                  || !fields.at("status").at("capacity").json().isEmpty());
+      boolean hasGpu = cluster.add(fields);
+      if (!hasGpu
+          && !isWhole
+          && object.has("apiVersion")
+          && "Node".startsWith(fields.text("kind"))) {
+        problem = "the last node is cut short";
+      }
     } else if (!fields.at("metadata").text("continue").isEmpty()) {
       problem = "this is only the first page of the list; kubectl get reads all pages";
-    } else if (itemsAreFromServer && !object.has("kind")) {
+    } else if (isKubectlList && !object.has("kind")) {
       // YAML stays well-formed when it is cut, but kubectl prints the list's kind last.
       problem = "the list is cut short: it does not end with \"kind: List\"";
     }

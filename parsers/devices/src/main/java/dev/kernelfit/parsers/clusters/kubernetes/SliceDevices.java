@@ -1,6 +1,8 @@
 package dev.kernelfit.parsers.clusters.kubernetes;
 
 import com.google.common.base.Ascii;
+import dev.kernelfit.core.Cause;
+import dev.kernelfit.core.Machine;
 import dev.kernelfit.core.Vendor;
 import dev.kernelfit.parsers.text.Sighting;
 import dev.kernelfit.parsers.text.ToolRun;
@@ -39,6 +41,11 @@ final class SliceDevices {
     String capability = attributes.getOrDefault("cudacomputecapability", "");
     Vendor vendor = capability.isEmpty() ? DRIVERS.get(driver) : Vendor.NVIDIA;
     String type = attributes.getOrDefault("type", "");
+    if (vendor == null && driver.contains("gpu")) {
+      node.missingGpus.add(
+          Machine.Failure.of(
+              Cause.UNKNOWN_DEVICE, "The devices of " + driver + " are GPUs of an unknown model."));
+    }
     if (vendor == null || type.endsWith("channel") || type.equals("daemon")) {
       return;
     }

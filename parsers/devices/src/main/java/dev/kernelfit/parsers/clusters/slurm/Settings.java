@@ -20,12 +20,19 @@ final class Settings {
   private static final CharMatcher QUOTES = CharMatcher.anyOf("\"'\u201c\u201d\u2018\u2019");
   // Lines of other programs may have the same keys further on.
   private static final Pattern START = Pattern.compile("\\s*+(?:slurmd: Gres )?[A-Za-z_/]{1,40}+=");
+  // A last line that ends before it can be told whether, or which, GPUs the node has.
+  private static final Pattern CUT =
+      Pattern.compile(
+          "No?d?e?N?a?m?e?|NodeName=\\S*(?: +(?:Gr?e?s?|Na?m?e?(?:=g?p?u?)?)?)?|[^#]*Gres=(?:g?p?u?|gpu:(?:[^:\\s]*[^\\d\\s:][^:\\s]*)?)(?<![)])|[^#]*Name=gpu (?:Ty?p?e?|Type=\\S*)?");
   private static final List<String> OTHER_RECORDS = List.of("partitionname", "jobid", "nodeset");
 
   private final SlurmNodes nodes;
   private final Map<String, String> defaults = new HashMap<>();
   private Map<String, String> record = new HashMap<>();
   private boolean inOtherRecord;
+
+  /** scontrol gives each node a line for its resources, even if it has none. */
+  private boolean hasGresLines;
 
   Settings(SlurmNodes nodes) {
     this.nodes = nodes;
@@ -37,6 +44,14 @@ final class Settings {
       if (START.matcher(line).lookingAt()) {
         readLine(line);
       }
+    }
+    String unended = text.substring(text.lastIndexOf('\n') + 1);
+    if ((hasGresLines
+            && record.containsKey("nodename")
+            && !record.containsKey("gres")
+            && !record.containsKey("cfgtres"))
+        || ((!nodes.isEmpty() || !record.isEmpty()) && CUT.matcher(unended).matches())) {
+      nodes.lose("Slurm's last node is cut short.");
     }
     endRecord();
   }
@@ -62,6 +77,7 @@ final class Settings {
         endRecord();
       }
       inOtherRecord = false;
+      hasGresLines |= !startsNode && settings.containsKey("gres") && record.containsKey("nodename");
       settings.forEach(record::putIfAbsent);
     }
   }
@@ -92,6 +108,7 @@ final class Settings {
         node.offered = offered.isEmpty() ? node.offered : offered;
         node.features = first("availablefeatures", "features", "feature", "activefeatures");
         node.arch = first("arch");
+        node.resources = first("gres");
       }
     }
     record = new HashMap<>();

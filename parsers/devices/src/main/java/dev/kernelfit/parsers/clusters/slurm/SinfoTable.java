@@ -4,6 +4,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import dev.kernelfit.core.tasks.Cancellation;
+import dev.kernelfit.parsers.devices.names.DeviceDescriptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -15,6 +16,11 @@ final class SinfoTable {
   private static final Pattern HEADER = Pattern.compile("[A-Z_/():|;\\s]++");
   private static final Pattern RESOURCES = Pattern.compile("\\(null\\)|N/A|[A-Za-z_]++:.*");
   private static final Pattern NODES = Pattern.compile("[A-Za-z][\\w.-]*?[\\d\\[][\\w.,\\[\\]-]*+");
+  private static final Pattern COMMAND = Pattern.compile("\\bsinfo .{0,200}%\\d*G");
+  // A row that ends early has only names, numbers and the start of a list. Other tools' lines have
+  // capitals.
+  private static final Pattern PART_OF_ROW =
+      Pattern.compile(" *+[a-z0-9][a-z0-9\\[\\]()*,._|; \\t-]*+");
   private static final int MOST_CELLS_WITHOUT_HEADER = 12;
 
   private final SlurmNodes nodes;
@@ -28,21 +34,37 @@ final class SinfoTable {
   }
 
   void read(String text) {
+    boolean hasCommand = COMMAND.matcher(text).find();
+    boolean inTable = false;
     for (String line : Splitter.on('\n').split(text)) {
       Cancellation.stopIfInterrupted();
       if (line.contains("GRES") && HEADER.matcher(line).matches()) {
         header = CELLS.splitToList(line);
         headerLine = line;
         isSinfo |= gresColumn() >= 0;
-      } else if (!readUnderHeader(line) && line.contains("gpu:") && !line.contains("=")) {
+        inTable = gresColumn() >= 0;
+      } else if (readUnderHeader(line)) {
+        inTable = true;
+      } else if (!line.contains("gpu:") || line.contains("=")) {
+        if (inTable
+            && PART_OF_ROW.matcher(line).matches()
+            && !line.contains(", ")
+            && !DeviceDescriptions.namesGpu(line)) {
+          nodes.lose("sinfo's row " + SlurmNodes.quoted(line) + " is cut short, or is no row.");
+        }
+        inTable = false;
+      } else {
         List<String> cells = CELLS.splitToList(line);
         String gres = gresAmong(cells);
         if (!gres.isEmpty() && (isSinfo || cells.size() <= MOST_CELLS_WITHOUT_HEADER)) {
           otherRows.add(cells);
           // Logs say "gpu:0" too, so it takes a header or a known model.
           isSinfo |=
-              Gres.parse(gres, Gres.Source.COLUMN).stream()
-                  .anyMatch(it -> !it.isCut() && nodes.isModel(it.type()));
+              hasCommand
+                  || Gres.parse(gres, Gres.Source.COLUMN).stream()
+                      .anyMatch(it -> !it.isCut() && nodes.isModel(it.type()));
+        } else if (inTable) {
+          nodes.lose("sinfo's row " + SlurmNodes.quoted(line) + " does not fit its header.");
         }
       }
     }
@@ -139,6 +161,7 @@ final class SinfoTable {
                       .filter(it -> known.stream().noneMatch(old -> old.type().equals(it.type()))))
               .limit(64)
               .toList();
+      node.resources = gres;
       node.isListCut |= gres.lastIndexOf('(') > gres.lastIndexOf(')');
       node.features = features.isEmpty() ? node.features : features;
     }

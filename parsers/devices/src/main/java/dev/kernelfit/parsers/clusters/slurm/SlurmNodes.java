@@ -14,9 +14,11 @@ import dev.kernelfit.parsers.text.Values;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -29,12 +31,20 @@ final class SlurmNodes {
           "^gpu(?:_sku|_model|_type)?[:_-]?|[_-](?:12|16|24|32|40|48|80|94|96|141)$"
               + "|(?<=\\d)[_-]?(?:nvlink|nv|sxm\\d?|pcie?)\\b");
 
+  private static final Pattern SIGN =
+      Pattern.compile(
+          "(?i)(?:^|,)(?!non?[-_]?gpu)(?:[^,:]*(?:gpu|nvidia|cuda)[^,:]*|shard|mps)(?:,|$|:(?!0))");
+  private static final Pattern NO_FEATURE = Pattern.compile("\\(null\\)|N/A|");
+
   static final class Node {
     /** From Gres=, or a column of sinfo. */
     List<Gres> offered = List.of();
 
     /** From the lines of gres.conf. */
     final List<Gres> configured = new ArrayList<>();
+
+    /** The list of resources as it is spelled. */
+    String resources = "";
 
     boolean isListCut;
     String features = "";
@@ -47,7 +57,21 @@ final class SlurmNodes {
   private final List<Node> unnamed = new ArrayList<>();
   private final Map<String, Optional<Model>> models = new HashMap<>();
   private @Nullable Node local;
+  private final Set<Machine.Failure> lost = new LinkedHashSet<>();
   private int mentions;
+
+  boolean isEmpty() {
+    return mentions == 0;
+  }
+
+  /** Records why the text may lack a node. */
+  void lose(String why) {
+    lost.add(Machine.Failure.of(Cause.UNKNOWN_DEVICE, why));
+  }
+
+  static String quoted(String text) {
+    return "\"" + Ascii.truncate(text.strip(), 100, "...") + "\"";
+  }
 
   /** Returns the machine that the text is from. */
   Node local() {
@@ -90,6 +114,16 @@ final class SlurmNodes {
       List<Gres> resources = isConfigured ? node.configured : node.offered;
       boolean isOneType = resources.stream().map(Gres::type).distinct().count() == 1;
       resources.forEach(gres -> add(gres, isOneType ? node.features : "", listing));
+      if (resources.isEmpty()
+          && !node.resources.contains("gpu:0")
+          && SIGN.matcher(node.resources + "," + node.features).find()) {
+        add(new Gres("", 1, false), node.features, listing);
+      }
+      listing.features =
+          Splitter.on(',')
+              .splitToStream(node.features)
+              .filter(NO_FEATURE.asMatchPredicate().negate())
+              .toList();
       if (node.isListCut) {
         listing.warnings.add(
             "sinfo cut a list of GPUs short, so a node may have more types; give %G no width");
@@ -97,6 +131,12 @@ final class SlurmNodes {
       listings.add(listing);
       gpus += listing.gpus.size();
       ToolRun.checkCount(gpus);
+    }
+    if (!lost.isEmpty()) {
+      ToolRun rest = new ToolRun("Slurm", 0);
+      rest.isNode = true;
+      rest.missingGpus.addAll(lost);
+      listings.add(rest);
     }
     return listings;
   }
@@ -115,7 +155,12 @@ final class SlurmNodes {
     Optional<Vendor> vendor =
         model
             .map(it -> it.identity().vendor())
-            .or(() -> gres.isCut() ? Optional.empty() : GpuCatalog.vendorOf(gres.type()));
+            .or(() -> gres.isCut() ? Optional.empty() : GpuCatalog.vendorOf(gres.type()))
+            .or(
+                () ->
+                    GpuCatalog.ofGeneration(gres.type()).isEmpty()
+                        ? Optional.empty()
+                        : Optional.of(Vendor.NVIDIA));
     if (vendor.isEmpty()) {
       listing.missingGpus.add(Machine.Failure.of(Cause.UNKNOWN_DEVICE, whyUnknown(gres)));
       return;

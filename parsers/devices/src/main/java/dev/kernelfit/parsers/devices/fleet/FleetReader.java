@@ -36,6 +36,7 @@ final class FleetReader {
   private static final int HEAD = 1 << 20;
 
   private final String name;
+  private final Origin origin;
   private final PlainFleet plain;
   private final Optional<String> defaultMachine;
 
@@ -56,10 +57,11 @@ final class FleetReader {
    *
    * @param name what messages call it
    * @param defaultMachine the name of a machine for which the text has none
-   * @param plain reads the text if it is a plain fleet file
+   * @param origin where the names of files in the text lead
    */
-  FleetReader(String name, Optional<String> defaultMachine, PlainFleet plain) {
-    this.plain = plain;
+  FleetReader(String name, Optional<String> defaultMachine, Origin origin) {
+    this.origin = origin;
+    this.plain = new PlainFleet(name, origin);
     this.name = name;
     this.defaultMachine = defaultMachine;
   }
@@ -73,12 +75,12 @@ final class FleetReader {
     String head = TextFiles.head(in, HEAD);
     Reader whole = TextFiles.join(head, in);
     return head.length() == HEAD && Kubernetes.startsListing(head)
-        ? gather(withNodes("", Kubernetes.read(head, whole)))
+        ? gather(withNodes("", Kubernetes.read(head, whole, true)))
         : readRecordsAndReports(whole);
   }
 
   private Optional<Reading> withNodes(String reports, Kubernetes.Result nodes) {
-    nodes.damage().ifPresent(it -> clusterDamage = it);
+    clusterDamage = nodes.damage().orElse(null);
     return DeviceReports.find(reports, nodes.listings());
   }
 
@@ -92,16 +94,13 @@ final class FleetReader {
       add(found.get());
     }
     endMachine();
-    String rest = scanner.takeRest();
-    Optional<Reading> report =
-        rest.isBlank()
-            ? Optional.empty()
-            : withNodes(rest, Kubernetes.read(rest, new StringReader(rest)));
+    String rest = SlurmIncludes.expand(scanner.takeRest(), origin);
+    Optional<Reading> report = reportsIn(rest);
     isFleetFile |= StrayLines.hasPartOfRecord(rest);
     isFleetFile |= report.isEmpty() && (startsWithRecord || (rest.isBlank() && otherRecords > 0));
     if (isFleetFile) {
       StrayLines.find(rest, report.isPresent()).forEach(damage::putIfAbsent);
-    } else if (clusterDamage == null && plain.isOne(rest, report)) {
+    } else if (clusterDamage == null && plain.isOne(rest, report) && !plain.holdsReport(rest)) {
       return plain.read(rest);
     } else if (report.isEmpty() && clusterDamage == null) {
       throw DeviceReports.noReport(rest);
@@ -110,7 +109,23 @@ final class FleetReader {
       damage.clear();
     }
     Garbling.firstLine(rest).ifPresent(line -> damage.put(line, GARBLED));
+    if (report.isEmpty()) {
+      return gather(report);
+    }
+    PlainFleet.Parts parts = plain.split(rest, report.get().fleet());
+    if (!parts.devices().isBlank()) {
+      report = reportsIn(parts.others());
+      Fleet typed = new PlainFleet(name, Origin.NONE).read(parts.devices()).fleet();
+      machines.addAll(typed.machines());
+      savedUnread.addAll(typed.unread());
+    }
     return gather(report);
+  }
+
+  private Optional<Reading> reportsIn(String text) throws IOException {
+    return text.isBlank()
+        ? Optional.empty()
+        : withNodes(text, Kubernetes.read(text, new StringReader(text), false));
   }
 
   private Reading gather(Optional<Reading> report) {
@@ -135,7 +150,8 @@ final class FleetReader {
             damaged.add(unread);
           }
         });
-    return new Reading(fleet.build(), report.flatMap(Reading::driver), damaged);
+    return new Reading(
+        FleetSources.withConflicts(fleet.build()), report.flatMap(Reading::driver), damaged);
   }
 
   private void add(RecordScanner.Found found) {
@@ -167,7 +183,11 @@ final class FleetReader {
     if (!next.equals(place) || repeats) {
       endMachine();
       place = next;
-      machine = Machine.builder().name(next.machine()).file(next.file());
+      machine =
+          Machine.builder()
+              .name(next.machine())
+              .file(next.file())
+              .features(FleetRecords.features(found.json()));
       gaps.clear();
       slots.clear();
       slots.add(slot);

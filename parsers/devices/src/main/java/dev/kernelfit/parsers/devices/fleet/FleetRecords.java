@@ -1,6 +1,7 @@
 package dev.kernelfit.parsers.devices.fleet;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Splitter;
 import com.google.common.math.DoubleMath;
 import com.google.common.primitives.Doubles;
 import com.google.gson.JsonArray;
@@ -87,6 +88,10 @@ final class FleetRecords {
             : named.or(() -> file.map(FleetSources::fileName)).or(() -> unnamed);
     int number = field(json, "machineNumber", FleetRecords::parseInt).orElse(1);
     return new Place(machine, file, number, named.isPresent());
+  }
+
+  static List<String> features(JsonObject json) {
+    return Splitter.on(',').omitEmptyStrings().splitToList(text(json, "features").orElse(""));
   }
 
   /** A cause that a later release added is still a failure. */

@@ -25,8 +25,10 @@ import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Reads what a user gives as a device: a file, a folder, a stream or a description. */
@@ -102,7 +104,7 @@ public final class FleetSources {
                   ? ": no such file"
                   : ": a text that is no file cannot name files"));
     }
-    return new Reading(Fleet.of(List.of(DeviceDescriptions.parse(argument))));
+    return new Reading(withConflicts(Fleet.of(List.of(DeviceDescriptions.parse(argument)))));
   }
 
   /**
@@ -146,7 +148,7 @@ public final class FleetSources {
   private static Reading read(Reader text, String name, Optional<String> machine, Origin origin)
       throws IOException {
     try {
-      return new FleetReader(name, machine, new PlainFleet(name, origin)).read(text);
+      return new FleetReader(name, machine, origin).read(text);
     } catch (InvalidInputException e) {
       throw new InvalidInputException(name + ": " + e.getMessage(), e);
     }
@@ -164,6 +166,27 @@ public final class FleetSources {
     } catch (InvalidInputException unusable) {
       return List.of();
     }
+  }
+
+  /**
+   * Warns of a CUDA version below the driver's own. A forward-compatibility package explains one
+   * above.
+   */
+  static Fleet withConflicts(Fleet fleet) {
+    Set<String> warnings = new LinkedHashSet<>(fleet.warnings());
+    for (Device gpu : fleet.devices()) {
+      gpu.driver()
+          .ifPresent(
+              driver ->
+                  gpu.cuda()
+                      .filter(cuda -> cuda.compareTo(driver.cuda()) < 0)
+                      .ifPresent(
+                          cuda ->
+                              warnings.add(
+                                  "driver %s supports CUDA %s, which conflicts with the CUDA %s given for it; correct one of them"
+                                      .formatted(driver, driver.cuda(), cuda))));
+    }
+    return fleet.toBuilder().warnings(warnings).build();
   }
 
   /** A mistyped "logs/gfx90a.txt" must not pass for a GPU's name. */

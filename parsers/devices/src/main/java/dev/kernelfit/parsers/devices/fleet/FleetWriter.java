@@ -76,6 +76,9 @@ public final class FleetWriter {
 
   private static String onMachine(JsonObject json, Machine machine, int number) {
     json.addProperty("machine", machine.name().orElse(null));
+    if (!machine.features().isEmpty()) {
+      json.addProperty("features", String.join(",", machine.features()));
+    }
     if (number > 1) {
       json.addProperty("machineNumber", number);
     }

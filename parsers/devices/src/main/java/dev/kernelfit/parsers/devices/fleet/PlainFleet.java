@@ -4,6 +4,7 @@ import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Streams;
+import dev.kernelfit.core.Architecture;
 import dev.kernelfit.core.Cause;
 import dev.kernelfit.core.Device;
 import dev.kernelfit.core.Fleet;
@@ -12,15 +13,22 @@ import dev.kernelfit.core.Unread;
 import dev.kernelfit.core.names.GpuCatalog;
 import dev.kernelfit.core.tasks.Cancellation;
 import dev.kernelfit.parsers.devices.names.DeviceDescriptions;
+import dev.kernelfit.parsers.devices.reports.DeviceReports;
 import dev.kernelfit.parsers.devices.reports.Reading;
 import dev.kernelfit.parsers.text.Garbling;
 import dev.kernelfit.parsers.text.Paste;
 import dev.kernelfit.parsers.text.ToolRun;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -36,6 +44,16 @@ final class PlainFleet {
   private static final CharMatcher BLANK = CharMatcher.anyOf(" \t");
   private static final CharMatcher PUNCTUATION = CharMatcher.anyOf("([,|=<\"");
   private static final int LINES_TO_GIVE_UP = 20;
+
+  private static final Pattern DRIVER = Pattern.compile("[^@]+@r?\\d{3}(?:\\.\\d+){0,2}(?:@.*)?");
+  // Tells the name of a machine from that of a report's field.
+  private static final Pattern HOST =
+      Pattern.compile(
+          "(?!.*(?:gpu|device|name|model|card|accelerator|arch|target|type|product|home|path|dir)s?$)[a-z0-9][a-z0-9.-]*");
+  private static final Pattern MODEL = Pattern.compile("(?i)(?=.*\\d)[a-z].*");
+
+  /** A text's own lines, and those of the reports in it. Both keep the numbers of the lines. */
+  record Parts(String devices, String others) {}
 
   private record Entry(int line, Optional<String> machine, String value) {}
 
@@ -53,7 +71,7 @@ final class PlainFleet {
    * label of pdsh, so a report wins if it leaves no line's GPU out.
    */
   boolean isOne(String text, Optional<Reading> report) {
-    boolean isCalledOne = Ascii.toLowerCase(FleetSources.fileName(name)).endsWith("fleet.txt");
+    boolean isCalledOne = isCalledOne();
     int good = 0;
     List<Entry> bad = new ArrayList<>();
     for (Entry entry : (Iterable<Entry>) entries(text)::iterator) {
@@ -87,6 +105,97 @@ final class PlainFleet {
         || good + mistyped > reported.size()
         || entries(text).anyMatch(PlainFleet::isDetailed)
         || (isCalledOne && bad.isEmpty());
+  }
+
+  /** Returns whether a text has a report beside the lines that are devices. */
+  boolean holdsReport(String text) {
+    String others =
+        split(text, entry -> isDetailed(entry) || (isTerse(entry) && isUnderstood(entry.value())))
+            .others();
+    return !others.isBlank()
+        && DeviceReports.find(others.replaceAll("(?m)^\\s*+#.*", ""))
+            .filter(it -> !it.fleet().devices().isEmpty())
+            .isPresent();
+  }
+
+  /** Takes the lines of a plain fleet file out of a text in which these machines were reported. */
+  Parts split(String text, Fleet reported) {
+    Set<String> names = new HashSet<>();
+    reported.machines().forEach(machine -> machine.name().ifPresent(names::add));
+    Set<Architecture> architectures = new HashSet<>();
+    reported.devices().forEach(device -> architectures.addAll(device.architectures()));
+    boolean isWhole =
+        !architectures.isEmpty()
+            && reported.machines().stream().allMatch(it -> it.failures().isEmpty());
+    return split(
+        text,
+        entry -> {
+          String value = entry.value();
+          if (isDetailed(entry) && isTerse(entry)) {
+            return DRIVER.matcher(value).matches() || DeviceDescriptions.namesGpu(value);
+          }
+          if (!isTerse(entry)
+              || !MODEL.matcher(value).matches()
+              || !entry.machine().stream().allMatch(HOST.asMatchPredicate())
+              || !DeviceDescriptions.namesGpu(value)) {
+            return false;
+          }
+          // Without a machine's name, it may be a report's own line, or its title.
+          return entry
+              .machine()
+              .map(it -> !names.contains(it))
+              .orElseGet(
+                  () ->
+                      isWhole
+                          && resolve(value).devices().stream()
+                              .anyMatch(
+                                  it ->
+                                      !it.architectures().isEmpty()
+                                          && Collections.disjoint(
+                                              architectures, it.architectures())));
+        });
+  }
+
+  private static Parts split(String text, Predicate<Entry> isDevice) {
+    StringBuilder devices = new StringBuilder();
+    StringBuilder others = new StringBuilder();
+    for (String line : Splitter.onPattern("\r\n?|\n").split(text)) {
+      boolean isTaken =
+          line.length() < 400
+              && !line.startsWith(" ")
+              && !line.startsWith("\t")
+              && entry(line, 0).filter(isDevice).isPresent();
+      devices.append(isTaken ? line : "").append('\n');
+      others.append(isTaken ? "" : line).append('\n');
+    }
+    return new Parts(devices.toString(), others.substring(0, others.length() - 1));
+  }
+
+  /**
+   * Returns whether the paths in a text are meant to be read. A report of another program may have
+   * lines such as "CUDA_HOME: /opt/cuda" and "GPU: T4".
+   */
+  private boolean mayOpenFiles(String text) {
+    return isCalledOne()
+        || entries(text).anyMatch(it -> isDetailed(it) && DeviceDescriptions.namesGpu(it.value()))
+        || entries(text)
+            .allMatch(
+                it ->
+                    DeviceDescriptions.namesGpu(it.value())
+                        || (it.machine().stream().allMatch(HOST.asMatchPredicate())
+                            && !it.value().contains(" ")
+                            && origin
+                                .existing(it.value())
+                                .filter(
+                                    path ->
+                                        !Files.isRegularFile(path)
+                                            && (Path.of(it.value()).isAbsolute()
+                                                || it.value().startsWith(".")))
+                                .isEmpty()));
+  }
+
+  private boolean isCalledOne() {
+    return Ascii.toLowerCase(FleetSources.fileName(name)).endsWith("fleet.txt");
   }
 
   private static boolean reportsFault(Reading report) {
@@ -148,10 +257,14 @@ final class PlainFleet {
     Map<String, Draft> named = new HashMap<>();
     Map<String, Fleet> values = new HashMap<>();
     Fleet.Builder fleet = Fleet.builder();
+    boolean mayOpenFiles = mayOpenFiles(text);
     int gpus = 0;
     int badLines = 0;
     for (Entry entry : (Iterable<Entry>) entries(text)::iterator) {
-      Fleet found = values.computeIfAbsent(entry.value(), this::resolve);
+      Fleet found =
+          values.computeIfAbsent(
+              entry.value(),
+              value -> mayOpenFiles || !isFile(value) ? resolve(value) : unopened(value));
       gpus += Math.max(1, found.devices().size());
       ToolRun.checkCount(gpus);
       fleet.addAllWarnings(found.warnings());
@@ -188,6 +301,15 @@ final class PlainFleet {
         .ifPresent(line -> fleet.addUnread(FleetSources.badLine(name, line, FleetReader.GARBLED)));
     Fleet all = fleet.machines(machines.stream().map(it -> it.machine.build()).toList()).build();
     return new Reading(all, Optional.empty(), all.unread());
+  }
+
+  private static Fleet unopened(String path) {
+    return Fleet.builder()
+        .addUnread(
+            FleetSources.badInput(
+                path,
+                "is not opened, as this text may be a report; if it is a fleet file, end its name in fleet.txt"))
+        .build();
   }
 
   private boolean isFile(String value) {

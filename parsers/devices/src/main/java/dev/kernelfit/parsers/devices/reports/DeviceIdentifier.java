@@ -63,7 +63,11 @@ final class DeviceIdentifier {
             .or(() -> identity.map(GpuIdentity::vendor))
             .or(() -> Optional.ofNullable(gpu.architecture).map(Architecture::vendor))
             .orElse(Vendor.OTHER);
-    List<Architecture> byName = identity.map(GpuIdentity::architectures).orElse(List.of());
+    List<Architecture> byName =
+        identity
+            .map(GpuIdentity::architectures)
+            .filter(it -> !it.isEmpty())
+            .orElseGet(() -> GpuCatalog.ofGeneration(name));
     Device.Builder device =
         Device.builder(name, vendor)
             .addAllArchitectures(architectures(gpu, name, vendor, byName))

@@ -1,6 +1,8 @@
 package dev.kernelfit.parsers.devices.reports;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
+import dev.kernelfit.core.Cause;
 import dev.kernelfit.core.Fleet;
 import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.Machine;
@@ -23,6 +25,7 @@ import dev.kernelfit.parsers.nvidia.SmiListParser;
 import dev.kernelfit.parsers.nvidia.SmiQueryParser;
 import dev.kernelfit.parsers.nvidia.SmiTableParser;
 import dev.kernelfit.parsers.nvidia.SmiXmlParser;
+import dev.kernelfit.parsers.portable.ApplicationReportParser;
 import dev.kernelfit.parsers.portable.ClinfoParser;
 import dev.kernelfit.parsers.portable.CollectEnvParser;
 import dev.kernelfit.parsers.portable.LlamaCppParser;
@@ -39,6 +42,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Runs every parser over a text, and gathers what they found into machines. */
 public final class DeviceReports {
@@ -66,6 +71,7 @@ public final class DeviceReports {
           new TensorFlowParser(),
           new LlamaCppParser(),
           new OllamaParser(),
+          new ApplicationReportParser(),
           new SlurmParser(),
           new DcgmExporterParser(),
           new DcgmiParser());
@@ -80,6 +86,12 @@ public final class DeviceReports {
           Map.entry(" NODELIST", "sinfo -N -o \"%N %G %f\""),
           Map.entry("AutoDetect=", "scontrol show node"),
           Map.entry(" ROLES ", "kubectl get nodes -o json"));
+
+  // What Slurm's tools, kubectl, ssh and the shell print when they fail.
+  private static final Pattern CLUSTER_ERROR =
+      Pattern.compile(
+          "(?m)^(?:slurm_\\w+(?: error)?: |(?:sinfo|scontrol|kubectl|ssh|-?bash|sh|zsh): |(?i:error|fatal)\\b|E\\d{4} |Unable to co|The connection to "
+              + "|(?:Connection|Permission) \\w|Node \\S+ not found|Killed$|Terminated$|Segmentation fault|\\^C).*");
 
   private DeviceReports() {}
 
@@ -140,6 +152,22 @@ public final class DeviceReports {
     // Only then are the labels known to be nodes.
     if (nodeAnswered) {
       machines.addAll(silent);
+    }
+    if (listsNodes) {
+      Matcher error = CLUSTER_ERROR.matcher(Paste.clean(text));
+      error
+          .results()
+          .findFirst()
+          .ifPresent(
+              it ->
+                  machines.add(
+                      Machine.builder()
+                          .addFailures(
+                              Machine.Failure.of(
+                                  Cause.UNKNOWN_DEVICE,
+                                  "Nodes may be missing, as the listing has an error: "
+                                      + Ascii.truncate(it.group().strip(), 200, "...")))
+                          .build()));
     }
     if (machines.isEmpty() && listsNodes) {
       warnings.add("none of its nodes shows a GPU");

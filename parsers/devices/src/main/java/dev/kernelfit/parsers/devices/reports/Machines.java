@@ -117,7 +117,12 @@ final class Machines {
         failures.add(notShown(listing));
       }
     }
-    return Machine.builder().name(machine.name).devices(machine.devices).failures(failures).build();
+    return Machine.builder()
+        .name(machine.name)
+        .features(machine.listings.stream().flatMap(it -> it.features.stream()).toList())
+        .devices(machine.devices)
+        .failures(failures)
+        .build();
   }
 
   /** Returns whether all may be one machine after all, as no tool ran twice and none is named. */
