@@ -214,11 +214,7 @@ final class GateRun {
     if (isExplained) {
       return Status.PASSED;
     }
-    if (policy.requiresGpuCode()) {
-      return all.stream().allMatch(row -> row.verdict().causes().contains(Cause.NO_GPU_CODE))
-          ? Status.FAILED
-          : Status.PASSED;
-    }
+
     return all.isEmpty() ? Status.UNKNOWN : Status.PASSED;
   }
 }

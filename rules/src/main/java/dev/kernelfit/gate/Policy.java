@@ -39,40 +39,28 @@ public final class Policy {
       Optional<DevicePattern> devices) {}
 
   private static final Policy STRICT =
-      new Policy(List.of(), List.of(), false, false)
+      new Policy(List.of(), List.of(), false)
           .on(Outcome.NATIVE, Action.PASS)
           .on(Outcome.JIT, Action.PASS);
 
   private final List<Setting> settings;
   private final List<FilePattern> exclusions;
-  private final boolean requiresGpuCode;
+
   private final boolean refusesGuesses;
 
-  private Policy(
-      List<Setting> settings,
-      List<FilePattern> exclusions,
-      boolean requiresGpuCode,
-      boolean refusesGuesses) {
+  private Policy(List<Setting> settings, List<FilePattern> exclusions, boolean refusesGuesses) {
+
     this.refusesGuesses = refusesGuesses;
     this.settings = settings;
     this.exclusions = exclusions;
-    this.requiresGpuCode = requiresGpuCode;
   }
 
   /**
-   * Returns the command's default: only what is known to load passes, as machine code or by JIT.
+   * Returns the default of the command and the plugins: only what is known to load passes, as
+   * machine code or by JIT.
    */
   public static Policy strict() {
     return STRICT;
-  }
-
-  /**
-   * Returns the build plugins' default. Unlike {@link #strict}, it only warns of what is unknown or
-   * not examined, and it fails if there is no GPU code at all, so that moving a library cannot turn
-   * the check off.
-   */
-  public static Policy forBuilds() {
-    return new Policy(STRICT.settings, List.of(), true, false).on(Outcome.UNKNOWN, Action.WARN);
   }
 
   /** Sets the action for an outcome. A file that was not examined counts as unknown. */
@@ -105,8 +93,7 @@ public final class Policy {
 
   /** Leaves files out, be they sound, damaged or not examined. The result lists them. */
   public Policy excluding(String files) {
-    return new Policy(
-        settings, plus(exclusions, FilePattern.parse(files)), requiresGpuCode, refusesGuesses);
+    return new Policy(settings, plus(exclusions, FilePattern.parse(files)), refusesGuesses);
   }
 
   /**
@@ -115,7 +102,7 @@ public final class Policy {
    * command's {@code --strict}.
    */
   public Policy withoutGuesses() {
-    return new Policy(settings, exclusions, requiresGpuCode, true);
+    return new Policy(settings, exclusions, true);
   }
 
   boolean refusesGuesses() {
@@ -129,10 +116,6 @@ public final class Policy {
 
   boolean excludes(String file, String input) {
     return exclusions.stream().anyMatch(pattern -> pattern.matches(file, input));
-  }
-
-  boolean requiresGpuCode() {
-    return requiresGpuCode;
   }
 
   /** Returns the patterns that select this GPU. GPUs with the same ones are treated alike. */
@@ -177,7 +160,7 @@ public final class Policy {
   }
 
   private Policy with(Setting setting) {
-    return new Policy(plus(settings, setting), exclusions, requiresGpuCode, refusesGuesses);
+    return new Policy(plus(settings, setting), exclusions, refusesGuesses);
   }
 
   private static <T> List<T> plus(List<T> items, T item) {
@@ -189,12 +172,11 @@ public final class Policy {
     return other instanceof Policy that
         && settings.equals(that.settings)
         && exclusions.equals(that.exclusions)
-        && requiresGpuCode == that.requiresGpuCode
         && refusesGuesses == that.refusesGuesses;
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(settings, exclusions, requiresGpuCode, refusesGuesses);
+    return Objects.hash(settings, exclusions, refusesGuesses);
   }
 }

@@ -86,11 +86,12 @@ class GateTest {
     "NOT_EXAMINED, UNKNOWN, PASSED",
     "HARMLESS, PASSED, PASSED"
   })
-  void unreadFileCountsUnlessItIsExcluded(Kind kind, Status strict, Status forBuilds) {
+  void unreadFileCountsUnlessItIsExcluded(Kind kind, Status strict, Status warning) {
     Inventory folder =
         TURING.toBuilder().name("dist").addUnread(Unread.of("dist/x.7z", kind, "is odd")).build();
     assertThat(check(ONE_T4, Policy.strict(), folder).status()).isEqualTo(strict);
-    assertThat(check(ONE_T4, Policy.forBuilds(), folder).status()).isEqualTo(forBuilds);
+    assertThat(check(ONE_T4, Policy.strict().on(Outcome.UNKNOWN, Action.WARN), folder).status())
+        .isEqualTo(warning);
 
     GateResult waived = check(ONE_T4, Policy.strict().excluding("*.7z"), folder);
     assertThat(waived.passed()).isTrue();
@@ -114,7 +115,8 @@ class GateTest {
   @Test
   void failedMachineFailsUnlessItIsWaivedByName() {
     Fleet fleet = fleet(machine("a", T4), machine("b").toBuilder().addFailures(MISMATCH).build());
-    assertThat(check(fleet, Policy.forBuilds(), TURING).status()).isEqualTo(Status.FAILED);
+    assertThat(check(fleet, Policy.strict().on(Outcome.UNKNOWN, Action.WARN), TURING).status())
+        .isEqualTo(Status.FAILED);
     assertThat(check(fleet, Policy.strict().waiving("*", "*"), TURING).status())
         .isEqualTo(Status.FAILED);
     assertThat(check(fleet, Policy.strict().waiving("libk.so", "b"), TURING).passed()).isFalse();
@@ -129,7 +131,12 @@ class GateTest {
         machine("b").toBuilder()
             .addFailures(Machine.Failure.of(Cause.UNKNOWN_DEVICE, "No name."))
             .build();
-    assertThat(check(fleet(machine("a", T4), vague), Policy.forBuilds(), TURING).status())
+    assertThat(
+            check(
+                    fleet(machine("a", T4), vague),
+                    Policy.strict().on(Outcome.UNKNOWN, Action.WARN),
+                    TURING)
+                .status())
         .isEqualTo(Status.UNKNOWN);
     Fleet torn =
         ONE_T4.toBuilder().addUnread(Unread.of("fleet.json", Kind.BAD_INPUT, "is cut")).build();
@@ -140,7 +147,7 @@ class GateTest {
   @Test
   void nothingJudgedIsNoPass() {
     assertThat(check(ONE_T4, Policy.strict(), NO_CODE).status()).isEqualTo(Status.UNKNOWN);
-    assertThat(check(ONE_T4, Policy.forBuilds(), NO_CODE).status()).isEqualTo(Status.FAILED);
+
     assertThat(check(ONE_T4, Policy.strict()).status()).isEqualTo(Status.UNKNOWN);
     assertThat(check(fleet(), Policy.strict(), TURING).status()).isEqualTo(Status.UNKNOWN);
     assertThat(check(ONE_T4, Policy.strict().excluding("*"), TURING).foundNothingToCheck())
@@ -264,7 +271,7 @@ class GateTest {
         .isEqualTo(Policy.strict().waiving("k.so", "T4").excluding("*.7z"))
         .isNotEqualTo(policy.excluding("*.rar"))
         .isNotEqualTo(policy.waiving("k.so", "H100"));
-    assertThat(Policy.forBuilds()).isNotEqualTo(Policy.strict().on(Outcome.UNKNOWN, Action.WARN));
+    assertThat(Policy.strict()).isNotEqualTo(Policy.strict().on(Outcome.UNKNOWN, Action.WARN));
   }
 
   @Test

@@ -212,7 +212,13 @@ record FailureText(GateResult result, List<Row> rows, boolean verbose) {
 
   /** A package's own archive has its version in its name. */
   private static boolean isTheInput(Verdict verdict) {
-    return verdict.owner().filter(it -> verdict.input().contains("-" + it.version())).isPresent();
+    return verdict
+        .owner()
+        .filter(
+            it ->
+                verdict.input().equals(it.name())
+                    || (!it.version().isEmpty() && verdict.input().contains("-" + it.version())))
+        .isPresent();
   }
 
   private String causeLabel(FailureGroup group) {

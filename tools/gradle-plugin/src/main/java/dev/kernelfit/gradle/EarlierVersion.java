@@ -41,9 +41,7 @@ final class EarlierVersion {
     Configuration graph = detached(project, coordinates);
     graph.setTransitive(settings.getIncludeDependencies().get());
     if (runtime != null) {
-      for (Attribute<?> key : runtime.getAttributes().keySet()) {
-        copy(key, runtime.getAttributes(), graph.getAttributes());
-      }
+      copyAttributes(runtime, graph);
     }
     main = published(project, graph).getArtifacts();
     for (Jar jar : jars) {
@@ -83,6 +81,12 @@ final class EarlierVersion {
     return graph.getIncoming();
   }
 
+  static void copyAttributes(Configuration from, Configuration to) {
+    for (Attribute<?> key : from.getAttributes().keySet()) {
+      copy(key, from.getAttributes(), to.getAttributes());
+    }
+  }
+
   private static <T> void copy(Attribute<T> key, AttributeContainer from, AttributeContainer to) {
     T value = from.getAttribute(key);
     if (value != null) {
@@ -109,11 +113,11 @@ final class EarlierVersion {
     Map<File, ArtifactFile> files = new LinkedHashMap<>();
     for (ResolvedArtifactResult result : all) {
       File file = result.getFile();
-      ArtifactFile named = ProjectFiles.named(result, "");
+      ArtifactFile named = ProjectFiles.named(result, "", false);
       if (!isTheProject(result)) {
         files.put(file, named);
       } else if (own) {
-        files.put(file, new ArtifactFile(named.artifact(), file.getName(), file, true));
+        files.put(file, new ArtifactFile(named.artifact(), file.getName(), file, true, false));
       }
     }
     return List.copyOf(files.values());

@@ -9,9 +9,11 @@ import dev.kernelfit.plugins.Actions;
 import dev.kernelfit.plugins.ArtifactFile;
 import dev.kernelfit.plugins.Baseline;
 import dev.kernelfit.plugins.BuildCheck;
+import dev.kernelfit.plugins.ExpectedCode;
 import dev.kernelfit.plugins.ProjectPaths;
 import dev.kernelfit.reports.Report.Level;
 import dev.kernelfit.rules.ContainerMode;
+import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +21,7 @@ import java.util.Optional;
 import javax.inject.Inject;
 import org.gradle.api.DefaultTask;
 import org.gradle.api.Task;
+import org.gradle.api.file.ConfigurableFileCollection;
 import org.gradle.api.file.DirectoryProperty;
 import org.gradle.api.file.FileCollection;
 import org.gradle.api.file.ProjectLayout;
@@ -45,12 +48,15 @@ public abstract class KernelfitCheck extends DefaultTask implements KernelfitSet
     onlyIf("skip is not set", task -> !((KernelfitCheck) task).getSkip().get());
     getOutputs().upToDateWhen(task -> !readsUndeclaredFiles(task));
     getOutputs()
-        .doNotCacheIf("compile commands name other files", KernelfitCheck::readsUndeclaredFiles);
+        .doNotCacheIf(
+            "compile commands and subprojects' lists name other files",
+            KernelfitCheck::readsUndeclaredFiles);
   }
 
   private static boolean readsUndeclaredFiles(Task task) {
-    return ((KernelfitCheck) task)
-        .getFiles().getFiles().stream()
+    KernelfitCheck check = (KernelfitCheck) task;
+    return !check.getSubprojects().isEmpty()
+        || check.getFiles().getFiles().stream()
             .anyMatch(file -> Inventories.isCompileCommands(file.getName()));
   }
 
@@ -63,6 +69,11 @@ public abstract class KernelfitCheck extends DefaultTask implements KernelfitSet
   @Override
   @OutputDirectory
   public abstract DirectoryProperty getReportDirectory();
+
+  /** The lists of the files of other projects, which are judged with this one's. */
+  @InputFiles
+  @PathSensitive(PathSensitivity.NONE)
+  protected abstract ConfigurableFileCollection getSubprojects();
 
   @Internal
   Property<ProjectFiles> getProjectFiles() {
@@ -85,7 +96,7 @@ public abstract class KernelfitCheck extends DefaultTask implements KernelfitSet
     getFiles().forEach(file -> names.add(paths.fromRoot(file)));
     getLibraryPath().forEach(folder -> names.add(folder.getPath()));
     for (ArtifactFile file : projectFiles.get().current()) {
-      names.add(file.artifact() + " " + file.name() + " " + file.isOwn());
+      names.add(file.artifact() + " " + file.name() + " " + file.isOwn() + " " + file.isProvided());
     }
     return names;
   }
@@ -114,6 +125,7 @@ public abstract class KernelfitCheck extends DefaultTask implements KernelfitSet
             hasFleet ? Optional.of(fleet()) : Optional.empty(),
             baseline,
             policy(),
+            new ExpectedCode(getFailIfNoGpuCode().get(), getRequireGpuCode().get()),
             new BuildCheck.Libraries(
                 getPackages().get(),
                 getEntries().get(),
@@ -129,20 +141,26 @@ public abstract class KernelfitCheck extends DefaultTask implements KernelfitSet
                 getVerbose().get(),
                 getReportDirectory().get().getAsFile().toPath(),
                 projectFiles.get().paths()));
-    Optional<String> failure =
-        check.run(List.copyOf(getFiles().getFiles()), projectFiles.get().current());
+    List<List<ArtifactFile>> modules = new ArrayList<>(List.of(projectFiles.get().current()));
+    for (File list : getSubprojects()) {
+      modules.add(KernelfitFiles.read(list));
+    }
+    Optional<String> failure = check.run(List.copyOf(getFiles().getFiles()), modules);
     if (failure.isPresent()) {
       throw new VerificationException(failure.get());
     }
   }
 
   private Fleet fleet() {
-    return Fleets.resolve(
-            getDevices().get(), getLayout().getProjectDirectory().getAsFile().toPath())
+    return BuildCheck.fleet(getDevices().get(), projectFiles.get().folders())
         .withEnvironment(getEnvironment().get());
   }
 
   private Optional<Baseline> baseline() {
+    if (getBaselineVersion().isPresent() && !getSubprojects().isEmpty()) {
+      throw new InvalidInputException(
+          "For several projects at once, give baselineFile, not baselineVersion.");
+    }
     if (!getBaselineFile().isPresent()) {
       return projectFiles.get().earlier().map(version -> new Baseline.OfVersion(version::files));
     }

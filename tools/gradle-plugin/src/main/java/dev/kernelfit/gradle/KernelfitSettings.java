@@ -44,6 +44,27 @@ public interface KernelfitSettings {
   @Input
   Property<Boolean> getIncludeDependencies();
 
+  /** Whether those that are compileOnly count among the dependencies. True by default. */
+  @Input
+  Property<Boolean> getIncludeProvided();
+
+  /** Artifacts that must have GPU code, each as group:artifact, with * for any text. */
+  @Input
+  ListProperty<String> getRequireGpuCode();
+
+  /**
+   * Whether a project without GPU code fails. By default it does, unless a parent applied the
+   * plugin.
+   */
+  @Input
+  Property<Boolean> getFailIfNoGpuCode();
+
+  /**
+   * Whether to put the inventories of the GPU libraries into the jar, so that Preflight is quick.
+   */
+  @Internal
+  Property<Boolean> getStoreInventories();
+
   /**
    * Judge only these packages, their dependencies and what they link to. A jar is group:artifact.
    */
@@ -96,7 +117,7 @@ public interface KernelfitSettings {
   @Optional
   Property<String> getOnPartial();
 
-  /** What to do when the facts do not decide it: pass, warn, which is the default, or fail. */
+  /** What to do when the facts do not decide it: pass, warn, or fail, which is the default. */
   @Input
   @Optional
   Property<String> getOnUnknown();

@@ -1,5 +1,7 @@
 package dev.kernelfit.gradle;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.kernelfit.plugins.ArtifactFile;
 import dev.kernelfit.plugins.ProjectPaths;
 import dev.kernelfit.plugins.ScannedFiles;
@@ -7,6 +9,7 @@ import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.gradle.api.Project;
 import org.gradle.api.artifacts.ArtifactCollection;
 import org.gradle.api.artifacts.Configuration;
@@ -25,18 +28,24 @@ import org.jspecify.annotations.Nullable;
  * what the configuration cache can store.
  */
 final class ProjectFiles {
+  /** The runtime class path, and what is compileOnly with all that it needs at run time. */
+  static final String WITH_PROVIDED = "kernelfitWithProvided";
+
   private final File root;
-  private final File folder;
+  private final List<File> folders = new ArrayList<>();
   private final File script;
   private final String group;
   private final String artifact;
   private final ConfigurableFileCollection jars;
   private final @Nullable ArtifactCollection classPath;
+  private final @Nullable ArtifactCollection withProvided;
   private final @Nullable EarlierVersion earlier;
 
   ProjectFiles(Project project, KernelfitSettings settings) {
     root = project.getRootDir();
-    folder = project.getProjectDir();
+    for (Project it = project; it != null; it = it.getParent()) {
+      folders.add(it.getProjectDir());
+    }
     script = project.getBuildFile();
     group = project.getGroup().toString();
     artifact = group + ":" + project.getName();
@@ -54,6 +63,11 @@ final class ProjectFiles {
         isOn && runtime != null && settings.getIncludeDependencies().get()
             ? runtime.getIncoming().getArtifacts()
             : null;
+    Configuration wider = project.getConfigurations().findByName(WITH_PROVIDED);
+    withProvided =
+        classPath != null && wider != null && settings.getIncludeProvided().get()
+            ? wider.getIncoming().getArtifacts()
+            : null;
     earlier =
         isOn && settings.getBaselineVersion().isPresent()
             ? new EarlierVersion(project, settings, runtime, tasks)
@@ -70,12 +84,20 @@ final class ProjectFiles {
     if (classPath != null) {
       inputs.add(classPath.getArtifactFiles());
     }
+    if (withProvided != null) {
+      inputs.add(withProvided.getArtifactFiles());
+    }
     earlier().ifPresent(version -> inputs.addAll(version.inputs()));
     return inputs;
   }
 
   ProjectPaths paths() {
-    return new ProjectPaths(root, folder, script);
+    return new ProjectPaths(root, folders.get(0), script);
+  }
+
+  /** Returns the project's folder, and then its parents'. */
+  List<File> folders() {
+    return folders;
   }
 
   Optional<EarlierVersion> earlier() {
@@ -85,29 +107,38 @@ final class ProjectFiles {
   List<ArtifactFile> current() {
     List<ArtifactFile> files = new ArrayList<>();
     for (File jar : jars) {
-      files.add(new ArtifactFile(artifact, jar.getName(), jar, true));
+      files.add(new ArtifactFile(artifact, jar.getName(), jar, true, false));
     }
     if (classPath != null) {
       for (ResolvedArtifactResult dependency : classPath) {
-        files.add(named(dependency, group));
+        files.add(named(dependency, group, false));
+      }
+    }
+    if (withProvided != null) {
+      Set<File> shipped = files.stream().map(ArtifactFile::file).collect(toSet());
+      for (ResolvedArtifactResult dependency : withProvided) {
+        if (!shipped.contains(dependency.getFile())) {
+          files.add(named(dependency, group, true));
+        }
       }
     }
     return files;
   }
 
   /** Names a file by its coordinates or its project, and then by its own name. */
-  static ArtifactFile named(ResolvedArtifactResult dependency, String ownGroup) {
+  static ArtifactFile named(
+      ResolvedArtifactResult dependency, String ownGroup, boolean isProvided) {
     File file = dependency.getFile();
     ComponentIdentifier owner = dependency.getId().getComponentIdentifier();
     if (owner instanceof ModuleComponentIdentifier module) {
       String id = module.getGroup() + ":" + module.getModule();
       String name = id + ":" + module.getVersion() + "/" + file.getName();
-      return new ArtifactFile(id, name, file, module.getGroup().equals(ownGroup));
+      return new ArtifactFile(id, name, file, module.getGroup().equals(ownGroup), isProvided);
     }
     if (owner instanceof ProjectComponentIdentifier) {
       String id = owner.getDisplayName();
-      return new ArtifactFile(id, id + "/" + file.getName(), file, true);
+      return new ArtifactFile(id, id + "/" + file.getName(), file, true, isProvided);
     }
-    return new ArtifactFile(file.getName(), file.getName(), file, false);
+    return new ArtifactFile(file.getName(), file.getName(), file, false, isProvided);
   }
 }

@@ -11,6 +11,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -119,13 +121,52 @@ class PluginIT {
 
     assertThat(fails("kernelfitCheck"))
         .contains(
-            "FAILS: org.vendor:blas:2.1/blas-2.1.jar!/libk.so",
+            "FAILS: org.vendor:blas 2.1",
+            "org.vendor:blas:2.1/blas-2.1.jar!/libk.so",
             "app.jar!/libown.so",
-            "project :kernels/kernels.jar!/libsibling.so")
-        .doesNotContain("testing", "repository");
+            "project :kernels/kernels.jar!/libsibling.so",
+            "org.vendor:testing:1/testing-1.jar!/libk.so")
+        .doesNotContain("repository");
     write("fleet.txt", "A100\n");
     assertThat(passes("kernelfitCheck", "--info"))
         .contains("Reusing configuration cache", "blas-2.1.jar is unchanged");
+    assertThat(passes("kernelfitCheck", "-Pkernelfit.includeProvided=false"))
+        .doesNotContain("testing");
+  }
+
+  @Test
+  void subprojectsInheritTheCheckAndAreJudgedOnce() throws Exception {
+    publish("org.vendor", "blas", "1", LIBRARY, "");
+    publish("org.vendor", "blas", "2", PROGRAM, "");
+    write(
+        "settings.gradle",
+        Files.readString(project.resolve("settings.gradle")) + "include 'plain', 'old', 'current'");
+    write("plain/build.gradle", "");
+    write("old/build.gradle", "dependencies { compileOnly 'org.vendor:blas:1' }");
+    write(
+        "current/build.gradle",
+        "dependencies { implementation 'org.vendor:blas:2' }\nkernelfit.storeInventories = true");
+    script(
+        """
+      allprojects {
+          apply plugin: 'java'
+          apply plugin: 'dev.kernelfit'
+          kernelfit { devices = ['fleet.txt'] ; requireGpuCode = ['org.vendor:blas'] }
+      }
+      """);
+    write("fleet.txt", "A100\n");
+
+    assertThat(passes("check", "kernelfitAggregate")).contains("This module has no GPU code.");
+    assertThat(project.resolve("build/reports/kernelfitAggregate/kernelfit.json"))
+        .content()
+        .contains("blas-1.jar", "blas-2.jar");
+    try (ZipFile jar = new ZipFile(project.resolve("current/build/libs/current.jar").toFile())) {
+      assertThat(jar.stream().map(ZipEntry::getName))
+          .anyMatch(it -> it.matches("META-INF/kernelfit/.+"));
+    }
+
+    write("fleet.txt", "H100\n");
+    assertThat(fails("kernelfitAggregate")).contains("FAILS: org.vendor:blas 1 does not load");
   }
 
   @Test

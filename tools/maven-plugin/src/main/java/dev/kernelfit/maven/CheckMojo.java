@@ -2,13 +2,13 @@ package dev.kernelfit.maven;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kernelfit.Fleets;
 import dev.kernelfit.core.Fleet;
 import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.gate.Policy;
 import dev.kernelfit.plugins.Actions;
 import dev.kernelfit.plugins.Baseline;
 import dev.kernelfit.plugins.BuildCheck;
+import dev.kernelfit.plugins.ExpectedCode;
 import dev.kernelfit.plugins.ProjectPaths;
 import dev.kernelfit.reports.Report.Level;
 import dev.kernelfit.rules.ContainerMode;
@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import javax.inject.Inject;
+import org.apache.maven.artifact.Artifact;
 import org.apache.maven.plugin.AbstractMojo;
 import org.apache.maven.plugin.MojoExecutionException;
 import org.apache.maven.plugin.MojoFailureException;
@@ -37,9 +38,9 @@ import org.jspecify.annotations.Nullable;
 @Mojo(
     name = "check",
     defaultPhase = LifecyclePhase.VERIFY,
-    requiresDependencyResolution = ResolutionScope.RUNTIME,
+    requiresDependencyResolution = ResolutionScope.COMPILE_PLUS_RUNTIME,
     threadSafe = true)
-public final class CheckMojo extends AbstractMojo {
+public class CheckMojo extends AbstractMojo {
   /**
    * The fleet: report files, fleet files, or names such as "Tesla T4@535.104.05". It may be left
    * out if there is a baseline.
@@ -58,6 +59,20 @@ public final class CheckMojo extends AbstractMojo {
   /** Whether to check the dependencies of compile and runtime scope. */
   @Parameter(property = "kernelfit.includeDependencies", defaultValue = "true")
   private boolean includeDependencies;
+
+  /** Whether those of provided and system scope count among the dependencies. */
+  @Parameter(property = "kernelfit.includeProvided", defaultValue = "true")
+  private boolean includeProvided = true;
+
+  /** Artifacts that must have GPU code, each as group:artifact, with * for any text. */
+  @Parameter(property = "kernelfit.requireGpuCode")
+  private List<String> requireGpuCode = new ArrayList<>();
+
+  /**
+   * Whether a project without GPU code fails. By default it does, unless it inherits the plugin.
+   */
+  @Parameter(property = "kernelfit.failIfNoGpuCode")
+  private @Nullable Boolean failIfNoGpuCode;
 
   /** An earlier version of this project, against which the build must lose nothing. */
   @Parameter(property = "kernelfit.baselineVersion")
@@ -105,8 +120,8 @@ public final class CheckMojo extends AbstractMojo {
   private String onPartial = "fail";
 
   /** What to do when the facts do not decide it: pass, warn or fail. */
-  @Parameter(property = "kernelfit.onUnknown", defaultValue = "warn")
-  private String onUnknown = "warn";
+  @Parameter(property = "kernelfit.onUnknown", defaultValue = "fail")
+  private String onUnknown = "fail";
 
   /** Other settings for particular files. The last match that has a setting wins. */
   @Parameter private List<FileOverride> overrides = new ArrayList<>();
@@ -129,10 +144,13 @@ public final class CheckMojo extends AbstractMojo {
 
   /** Whether to skip the check. */
   @Parameter(property = "kernelfit.skip", defaultValue = "false")
-  private boolean skip;
+  boolean skip;
 
   @Parameter(defaultValue = "${project}", readonly = true, required = true)
-  private MavenProject project = new MavenProject();
+  MavenProject project = new MavenProject();
+
+  @Parameter(defaultValue = "${session.projects}", readonly = true)
+  List<MavenProject> projects = List.of();
 
   @Parameter(defaultValue = "${repositorySystemSession}", readonly = true)
   private @Nullable RepositorySystemSession repositorySession;
@@ -148,8 +166,33 @@ public final class CheckMojo extends AbstractMojo {
       getLog().info("Skipped.");
       return;
     }
+    judge(List.of(project), List.of(artifacts()), !Reactor.onlyInherits(project, projects));
+  }
+
+  /** Returns what the settings select of this project's artifacts and dependencies. */
+  final List<Artifact> artifacts() {
+    List<Artifact> artifacts =
+        new ArrayList<>(includeProject ? ProjectFiles.built(project) : List.of());
+    if (includeDependencies) {
+      project.getArtifacts().stream()
+          .filter(it -> includeProvided || !ProjectFiles.isProvided(it))
+          .forEach(artifacts::add);
+    }
+    return artifacts;
+  }
+
+  /** Judges the files of these modules with this project's settings. */
+  final void judge(List<MavenProject> modules, List<List<Artifact>> artifacts, boolean needsCode)
+      throws MojoExecutionException, MojoFailureException {
     try {
-      judge();
+      Optional<String> failure =
+          check(baseline(modules), needsCode)
+              .run(
+                  given(files),
+                  artifacts.stream().map(it -> ProjectFiles.of(modules, it)).toList());
+      if (failure.isPresent()) {
+        throw new MojoFailureException(failure.get());
+      }
     } catch (InvalidInputException e) {
       throw new MojoExecutionException(e.getMessage(), e);
     } catch (IOException e) {
@@ -157,30 +200,25 @@ public final class CheckMojo extends AbstractMojo {
     }
   }
 
-  private void judge() throws IOException, MojoFailureException {
-    Optional<Baseline> baseline = baseline();
-    BuildCheck check =
-        new BuildCheck(
-            baseline.isPresent() && devices.isEmpty() ? Optional.empty() : Optional.of(fleet()),
-            baseline,
-            policy(),
-            new BuildCheck.Libraries(
-                given(packages),
-                given(entries),
-                selfContained,
-                given(libraryPath),
-                Optional.ofNullable(containerMode).map(ContainerMode::parse)),
-            BuildCheck.options(Optional.ofNullable(cacheDirectory), kernels, getLog()::debug),
-            new BuildCheck.Output(
-                this::log,
-                verbose,
-                reportDirectory.toPath(),
-                new ProjectPaths(root, project.getBasedir(), project.getFile())));
-    Optional<String> failure =
-        check.run(given(files), ProjectFiles.of(project, includeProject, includeDependencies));
-    if (failure.isPresent()) {
-      throw new MojoFailureException(failure.get());
-    }
+  private BuildCheck check(Optional<Baseline> baseline, boolean needsCode) {
+    return new BuildCheck(
+        baseline.isPresent() && devices.isEmpty() ? Optional.empty() : Optional.of(fleet()),
+        baseline,
+        policy(),
+        new ExpectedCode(
+            Objects.requireNonNullElse(failIfNoGpuCode, needsCode), given(requireGpuCode)),
+        new BuildCheck.Libraries(
+            given(packages),
+            given(entries),
+            selfContained,
+            given(libraryPath),
+            Optional.ofNullable(containerMode).map(ContainerMode::parse)),
+        BuildCheck.options(Optional.ofNullable(cacheDirectory), kernels, getLog()::debug),
+        new BuildCheck.Output(
+            this::log,
+            verbose,
+            reportDirectory.toPath(),
+            new ProjectPaths(root, project.getBasedir(), project.getFile())));
   }
 
   /** Maven gives null for an empty element. */
@@ -188,21 +226,28 @@ public final class CheckMojo extends AbstractMojo {
     return elements.stream().filter(Objects::nonNull).toList();
   }
 
-  private Optional<Baseline> baseline() {
+  private Optional<Baseline> baseline(List<MavenProject> modules) {
     if (baselineVersion == null) {
       return Optional.ofNullable(baselineFile).map(Baseline.OfFile::new);
     }
     if (baselineFile != null) {
       throw new InvalidInputException("Give <baselineVersion> or <baselineFile>, not both.");
     }
-    EarlierVersion earlier =
-        new EarlierVersion(
-            requireNonNull(repositorySystem),
-            requireNonNull(repositorySession),
-            project,
-            baselineVersion);
+    List<EarlierVersion> earlier = new ArrayList<>();
+    for (MavenProject module : modules) {
+      earlier.add(
+          new EarlierVersion(
+              requireNonNull(repositorySystem),
+              requireNonNull(repositorySession),
+              module,
+              baselineVersion));
+    }
     return Optional.of(
-        new Baseline.OfVersion(() -> earlier.files(includeProject, includeDependencies)));
+        new Baseline.OfVersion(
+            () ->
+                earlier.stream()
+                    .flatMap(it -> it.files(includeProject, includeDependencies).stream())
+                    .toList()));
   }
 
   private Policy policy() {
@@ -220,7 +265,7 @@ public final class CheckMojo extends AbstractMojo {
     List<String> arguments = devices.stream().map(it -> Objects.toString(it, "")).toList();
     Map<String, String> variables = new HashMap<>();
     environment.forEach((name, value) -> variables.put(name, Objects.toString(value, "")));
-    return Fleets.resolve(arguments, project.getBasedir().toPath()).withEnvironment(variables);
+    return BuildCheck.fleet(arguments, Reactor.folders(project)).withEnvironment(variables);
   }
 
   private void log(Level level, String line) {

@@ -43,7 +43,7 @@ record EarlierVersion(
       throw new InvalidInputException(
           "The baseline, version " + version + ", cannot be fetched: " + e.getMessage(), e);
     }
-    return ProjectFiles.of(project, artifacts);
+    return ProjectFiles.of(List.of(project), artifacts);
   }
 
   /** A classifier may be new in this version. */

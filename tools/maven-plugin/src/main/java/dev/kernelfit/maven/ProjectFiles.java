@@ -5,29 +5,23 @@ import dev.kernelfit.plugins.ScannedFiles;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.maven.artifact.Artifact;
+import org.apache.maven.artifact.ArtifactUtils;
 import org.apache.maven.project.MavenProject;
 
 /** The files of a project and of its dependencies. */
 final class ProjectFiles {
   private ProjectFiles() {}
 
-  static List<ArtifactFile> of(MavenProject project, boolean own, boolean dependencies) {
-    List<Artifact> artifacts = new ArrayList<>();
-    List<ArtifactFile> files = new ArrayList<>();
-    if (own) {
-      artifacts.add(project.getArtifact());
-      artifacts.addAll(shippedClassifiers(project));
-      File classes = new File(project.getBuild().getOutputDirectory());
-      if (project.getArtifact().getFile() == null && classes.isDirectory()) {
-        files.add(new ArtifactFile("classes", classes.getName(), classes, true));
-      }
+  /** Returns what a project builds. Before it is packaged, that is its folder of classes. */
+  static List<Artifact> built(MavenProject project) {
+    Artifact main = ArtifactUtils.copyArtifact(project.getArtifact());
+    File classes = new File(project.getBuild().getOutputDirectory());
+    if (main.getFile() == null && classes.isDirectory()) {
+      main.setFile(classes);
     }
-    if (dependencies) {
-      artifacts.addAll(project.getArtifacts());
-    }
-    files.addAll(of(project, artifacts));
-    return files;
+    return Stream.concat(Stream.of(main), shippedClassifiers(project).stream()).toList();
   }
 
   static List<Artifact> shippedClassifiers(MavenProject project) {
@@ -36,15 +30,25 @@ final class ProjectFiles {
         .toList();
   }
 
-  /** An artifact of the project's group counts as its own. */
-  static List<ArtifactFile> of(MavenProject project, List<Artifact> artifacts) {
+  static boolean isProvided(Artifact artifact) {
+    return Artifact.SCOPE_PROVIDED.equals(artifact.getScope())
+        || Artifact.SCOPE_SYSTEM.equals(artifact.getScope());
+  }
+
+  /** An artifact of these projects' groups counts as their own. */
+  static List<ArtifactFile> of(List<MavenProject> projects, List<Artifact> artifacts) {
     List<ArtifactFile> files = new ArrayList<>();
     for (Artifact artifact : artifacts) {
       File file = artifact.getFile();
       if (file != null) {
         String id = artifact.getGroupId() + ":" + artifact.getArtifactId();
-        boolean isOwn = artifact.getGroupId().equals(project.getArtifact().getGroupId());
-        files.add(new ArtifactFile(id, file.getName(), file, isOwn));
+        boolean isOwn =
+            projects.stream()
+                .anyMatch(it -> it.getArtifact().getGroupId().equals(artifact.getGroupId()));
+        // Every module's folder is called "classes".
+        String module =
+            file.isDirectory() && projects.size() > 1 ? artifact.getArtifactId() + "/" : "";
+        files.add(new ArtifactFile(id, module + file.getName(), file, isOwn, isProvided(artifact)));
       }
     }
     return files;

@@ -29,6 +29,8 @@ class ClassPathTest {
   private static final Path PLAIN_LIBRARY =
       Needs.project("parsers/binary/src/test/resources/libcpu.so");
 
+  private static final Path SAXPY = Needs.project("examples/data/libsaxpy.so");
+
   @TempDir Path folder;
   private final RecordingLog log = new RecordingLog();
 
@@ -63,6 +65,39 @@ class ClassPathTest {
     alone.execute();
   }
 
+  @Test
+  void aProvidedDependencyCountsUnlessItIsLeftOut() throws Exception {
+    Artifact provided = jar("old", "libold.so", SAXPY);
+    provided.setScope("provided");
+    CheckMojo mojo = mojo("H100@580", provided, jar("bindings", "libjni.so", BINDING));
+
+    assertThatThrownBy(mojo::execute).hasMessageContaining("org.other:old");
+    set(mojo, "includeProvided", false);
+    mojo.execute();
+  }
+
+  @Test
+  void aNamedDependencyMustHaveGpuCode() throws Exception {
+    CheckMojo mojo =
+        mojo("T4@580", jar("kernels", "libk.so", SAXPY), jar("llama", "libcpu.so", PLAIN_LIBRARY));
+
+    set(mojo, "requireGpuCode", List.of("*:kernels"));
+    mojo.execute();
+    set(mojo, "requireGpuCode", List.of("org.other:llama"));
+    assertThatThrownBy(mojo::execute).hasMessageContaining("org.other:llama has no GPU code");
+    set(mojo, "requireGpuCode", List.of("org.other:lama"));
+    assertThatThrownBy(mojo::execute).hasMessageContaining("nothing that is checked");
+  }
+
+  @Test
+  void acceptingWhatIsUnknownDoesNotAcceptThatThereIsNoGpuCode() throws Exception {
+    CheckMojo mojo = mojo("T4@580");
+    set(mojo, "files", List.of(PLAIN_LIBRARY.toFile()));
+    set(mojo, "onUnknown", "warn");
+
+    assertThatThrownBy(mojo::execute).hasMessageContaining("no GPU code");
+  }
+
   private CheckMojo selfContained(Artifact... dependencies) throws ReflectiveOperationException {
     CheckMojo mojo = mojo("T4@580", dependencies);
     set(mojo, "selfContained", true);
@@ -81,6 +116,7 @@ class ClassPathTest {
     set(mojo, "includeDependencies", true);
     set(mojo, "devices", List.of(device));
     set(mojo, "reportDirectory", folder.resolve("target").toFile());
+    set(mojo, "cacheDirectory", folder.resolve("cache").toFile());
     mojo.setLog(log);
     return mojo;
   }

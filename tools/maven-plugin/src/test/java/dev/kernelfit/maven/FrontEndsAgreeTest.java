@@ -6,20 +6,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.Splitter;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import dev.kernelfit.Binaries;
 import dev.kernelfit.Devices;
 import dev.kernelfit.Fleets;
 import dev.kernelfit.Inventories;
 import dev.kernelfit.ScanOptions;
 import dev.kernelfit.cli.Main;
 import dev.kernelfit.core.ContainerImage;
+import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.Inventory;
 import dev.kernelfit.core.Location;
 import dev.kernelfit.gate.Action;
 import dev.kernelfit.gate.Gate;
 import dev.kernelfit.gate.GateResult;
+import dev.kernelfit.gate.PackageRow;
 import dev.kernelfit.gate.Policy;
 import dev.kernelfit.gate.Status;
-import dev.kernelfit.gate.Support;
 import dev.kernelfit.reports.Report;
 import dev.kernelfit.rules.ApplicationVerdict;
 import dev.kernelfit.rules.Compat;
@@ -59,8 +61,6 @@ import org.junit.jupiter.params.provider.CsvSource;
  * GradleAgreesIT} adds the Gradle plugin.
  */
 class FrontEndsAgreeTest {
-  /** It differs from the strict policy only in that a build with no GPU code at all has failed. */
-  static final Policy BUILD_POLICY = Policy.forBuilds().on(Outcome.UNKNOWN, Action.FAIL);
 
   @TempDir Path folder;
 
@@ -71,6 +71,11 @@ class FrontEndsAgreeTest {
   record Case(List<String> files, List<String> devices, List<String> setting) {}
 
   private record Answer(boolean passed, List<String> lines, String json) {
+    // The command is given whole paths, which widen its columns.
+    Answer {
+      lines = lines.stream().map(it -> it.replaceAll("(?<=\\S) {2,}", "  ")).toList();
+    }
+
     static Answer of(GateResult result) {
       List<String> lines = new ArrayList<>();
       Report.of(result).print((level, line) -> lines.add(line));
@@ -90,10 +95,11 @@ class FrontEndsAgreeTest {
           folder.resolve(program));
     }
     Path fatbin = Needs.project("parsers/binary/src/test/resources/plain.fatbin");
-    ScanOptions inImage = ScanOptions.defaults().withName("image!/k.fatbin");
+    GpuBinary inImage =
+        Binaries.read(fatbin).toBuilder().location(Location.parse("image!/k.fatbin")).build();
     Inventory image =
         Inventory.builder("image")
-            .binaries(Inventories.scan(fatbin, inImage).binaries())
+            .addBinaries(inImage)
             .addContainerImages(
                 ContainerImage.builder(Location.parse("image"))
                     .putEnvironment("NVIDIA_REQUIRE_CUDA", "cuda>=12.8")
@@ -126,6 +132,7 @@ class FrontEndsAgreeTest {
     "all-jit,                  H100,          jit fail,            1",
     "one-object-wrong,         H100,          -,                   1",
     "one-object-wrong,         H100,          partial pass,        0",
+    "no-kernels,               H100,          -,                   3",
     "all-jit no-kernels,       H100,          -,                   3",
     "all-jit no-kernels,       H100,          unknown warn,        0",
     "all-jit libk.so,          H100,          exclude libk.so,     0",
@@ -178,7 +185,11 @@ class FrontEndsAgreeTest {
 
     assertThat(command(folder, alone, result.status().exitCode())).isEqualTo(Answer.of(result));
     assertThat(verdict.loads()).isEqualTo(result.passed());
-    assertThat(verdict.outcome()).isEqualTo(Support.of(result.rows()).outcome());
+    assertThat(verdict.outcome())
+        .isEqualTo(
+            result.packages().stream()
+                .map(PackageRow::outcome)
+                .reduce(Outcome.NATIVE, Outcome::worst));
   }
 
   @Provide
@@ -188,12 +199,9 @@ class FrontEndsAgreeTest {
 
   private static GateResult agreedResult(Path folder, Case given) throws Exception {
     GateResult result = api(folder, given, Policy.strict());
-    GateResult ofBuild = api(folder, given, BUILD_POLICY);
 
-    assertThat(ofBuild.rows()).isEqualTo(result.rows());
-    assertThat(ofBuild.passed()).isEqualTo(result.passed());
     assertThat(command(folder, given, result.status().exitCode())).isEqualTo(Answer.of(result));
-    assertThat(plugin(folder, given)).isEqualTo(Answer.of(ofBuild));
+    assertThat(plugin(folder, given)).isEqualTo(Answer.of(result));
     assertThat(folder.resolve("target"))
         .isDirectoryContaining("glob:**.xml")
         .isDirectoryContaining("glob:**.md");
@@ -203,7 +211,10 @@ class FrontEndsAgreeTest {
   static GateResult api(Path folder, Case given, Policy base) throws IOException {
     List<Inventory> inputs = new ArrayList<>();
     for (String file : given.files()) {
-      inputs.add(Inventories.scan(folder.resolve(file), ScanOptions.defaults().withName(file)));
+      // The command names failing kernels unasked, so all are asked to.
+      inputs.add(
+          Inventories.scan(
+              folder.resolve(file), ScanOptions.defaults().withName(file).withKernels()));
     }
     List<String> setting = given.setting();
 
@@ -225,7 +236,8 @@ class FrontEndsAgreeTest {
 
   private static Answer command(Path folder, Case given, int expectedStatus) throws Exception {
     Path report = folder.resolve("command.json");
-    List<String> arguments = new ArrayList<>(List.of("check", "--report", report.toString()));
+    List<String> arguments =
+        new ArrayList<>(List.of("check", "--kernels", "--report", report.toString()));
     given.files().forEach(file -> arguments.add(folder.resolve(file).toString()));
     for (String device : given.devices()) {
       Path file = folder.resolve(device);
@@ -260,10 +272,11 @@ class FrontEndsAgreeTest {
     CheckMojo mojo = new CheckMojo();
     set(mojo, "project", project);
     set(mojo, "devices", given.devices());
+    set(mojo, "kernels", true);
     set(mojo, "files", given.files().stream().map(it -> folder.resolve(it).toFile()).toList());
     set(mojo, "reportDirectory", folder.resolve("target").toFile());
     set(mojo, "cacheDirectory", folder.resolve("cache").toFile());
-    set(mojo, "onUnknown", "fail");
+
     List<String> setting = given.setting();
     switch (setting.get(0)) {
       case "-" -> {}

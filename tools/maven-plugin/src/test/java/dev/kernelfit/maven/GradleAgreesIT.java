@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kernelfit.gate.GateResult;
+import dev.kernelfit.gate.Policy;
 import dev.kernelfit.gate.Status;
 import dev.kernelfit.reports.Report;
 import dev.kernelfit.testing.Gradle;
@@ -40,14 +41,14 @@ class GradleAgreesIT {
       Path folder = Files.createDirectory(project.resolve(task));
       List<String> files = given.writeTo(folder);
       script.append(
-          "tasks.register('%s', dev.kernelfit.gradle.KernelfitCheck) { onUnknown = 'fail'; devices = [%s]; files.from(%s) }\n"
+          "tasks.register('%s', dev.kernelfit.gradle.KernelfitCheck) { kernels = true; devices = [%s]; files.from(%s) }\n"
               .formatted(task, quoted("", given.devices()), quoted(task + "/", files)));
       arguments.add(task);
       expected.add(
           FrontEndsAgreeTest.api(
               folder,
               new FrontEndsAgreeTest.Case(files, given.devices(), List.of("-")),
-              FrontEndsAgreeTest.BUILD_POLICY));
+              Policy.strict()));
     }
     Files.writeString(
         project.resolve("settings.gradle"), "pluginManagement { repositories { mavenLocal() } }");

@@ -16,9 +16,9 @@ public record Actions(
     @Nullable String onUnknown,
     @Nullable String onFails) {
 
-  /** Returns the policy for builds, with these actions for all files. */
+  /** Returns the default policy, with these actions for all files. */
   public Policy toPolicy() {
-    Policy policy = Policy.forBuilds();
+    Policy policy = Policy.strict();
     for (Map.Entry<Outcome, Action> given : parsed().entrySet()) {
       policy = policy.on(given.getKey(), given.getValue());
     }

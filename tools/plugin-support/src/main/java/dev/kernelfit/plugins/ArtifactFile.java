@@ -10,5 +10,7 @@ import java.io.File;
  * @param name what results call the file
  * @param file where it is
  * @param isOwn whether the project's people build it, and so can rebuild it
+ * @param isProvided whether it is compiled against, and left to the platform at run time
  */
-public record ArtifactFile(String artifact, String name, File file, boolean isOwn) {}
+public record ArtifactFile(
+    String artifact, String name, File file, boolean isOwn, boolean isProvided) {}

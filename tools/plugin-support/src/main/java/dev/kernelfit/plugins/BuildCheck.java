@@ -1,8 +1,11 @@
 package dev.kernelfit.plugins;
 
+import dev.kernelfit.Fleets;
 import dev.kernelfit.Inventories;
+import dev.kernelfit.Preflight;
 import dev.kernelfit.ScanCache;
 import dev.kernelfit.ScanOptions;
+import dev.kernelfit.core.Cause;
 import dev.kernelfit.core.Fleet;
 import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.Inventory;
@@ -21,9 +24,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -37,6 +39,7 @@ public record BuildCheck(
     Optional<Fleet> fleet,
     Optional<Baseline> baseline,
     Policy policy,
+    ExpectedCode expected,
     Libraries libraries,
     ScanOptions options,
     Output output) {
@@ -67,13 +70,46 @@ public record BuildCheck(
     return kernels ? options.withKernels() : options;
   }
 
+  /** Stores the inventories for Preflight of what is on a class path, among its resources. */
+  public static void storeInventories(
+      Collection<File> classPath, File resources, ScanOptions options) throws IOException {
+    List<Path> scanned = new ArrayList<>();
+    for (File file : classPath) {
+      if (ScannedFiles.mayHoldCode(file.toPath())) {
+        scanned.add(file.toPath());
+      }
+    }
+    Preflight.storeInventories(scanned, resources.toPath(), options);
+  }
+
+  /**
+   * Reads the devices. A file that is not in the first of these folders may be in a later one, as a
+   * parent's fleet file is.
+   */
+  public static Fleet fleet(List<String> devices, List<File> folders) {
+    Path own = folders.get(0).toPath();
+    return Fleets.resolve(
+        devices.stream()
+            .map(
+                device ->
+                    folders.stream()
+                        .filter(folder -> !device.isBlank() && new File(folder, device).exists())
+                        .findFirst()
+                        .filter(folder -> !folder.equals(folders.get(0)))
+                        .map(folder -> own.relativize(folder.toPath().resolve(device)).toString())
+                        .orElse(device))
+            .toList(),
+        own);
+  }
+
   /**
    * Returns why the build fails, if it does.
    *
    * @param files those that the build names, each of which must have GPU code
-   * @param artifacts the project's own, and its dependencies
+   * @param modules the artifacts and the dependencies of each module that is judged
    */
-  public Optional<String> run(List<File> files, List<ArtifactFile> artifacts) throws IOException {
+  public Optional<String> run(List<File> files, List<List<ArtifactFile>> modules)
+      throws IOException {
     // What can be refused is refused before the scan, which may be long.
     Files.createDirectories(output.folder());
     List<ArtifactFile> earlier = baseline.map(BuildCheck::fetch).orElse(List.of());
@@ -83,22 +119,24 @@ public record BuildCheck(
     for (File file : files) {
       named.addAll(scan(file, file.getName()));
     }
-    List<Inventory> own = scan(artifacts.stream().filter(ArtifactFile::isOwn).toList());
-    List<Inventory> others = scan(artifacts.stream().filter(it -> !it.isOwn()).toList());
-    List<Inventory> found = Stream.concat(own.stream(), others.stream()).toList();
+    ClassPaths classPaths = new ClassPaths(modules, this::scan);
+    List<Inventory> found = classPaths.inventories(any -> true);
     List<Inventory> all = Stream.concat(named.stream(), found.stream()).toList();
 
-    List<String> errors = new ArrayList<>();
+    List<String> errors = new ArrayList<>(expected.unmet(found));
+    errors.forEach(line -> output.log().accept(Level.ERROR, line));
     if (fleet.isPresent()) {
-      GateResult result = gate.withArtifacts(own).withDependencies(others).check(named);
-      Report report = Report.of(result).withPaths(name -> output.paths().of(name, files));
-      errors.addAll(publish(report, REPORTS, result.status()));
+      boolean isNarrowed = !libraries.packages().isEmpty() || !libraries.entries().isEmpty();
+      errors.addAll(publish(classPaths.check(gate, named, isNarrowed), files));
     }
     if (baseline.isPresent()) {
       Diff diff =
           baseline.get() instanceof Baseline.OfFile saved
               ? gate.diff(scan(saved.file(), saved.file().getName()), all)
-              : gate.diff(scan(earlier), found);
+              : // A published version does not bring what was provided to it.
+              gate.diff(
+                  new ClassPaths(List.of(earlier), this::scan).inventories(any -> true),
+                  classPaths.inventories(it -> !it.isProvided()));
       errors.addAll(publish(Report.of(diff), DIFF_REPORTS, diff.status()));
     }
     if (errors.isEmpty() && !all.isEmpty()) {
@@ -132,19 +170,6 @@ public record BuildCheck(
     return (libraries.selfContained() ? gate.selfContained() : gate).withLibraryPath(folders);
   }
 
-  private List<Inventory> scan(List<ArtifactFile> files) throws IOException {
-    Map<String, Inventory.Builder> artifacts = new LinkedHashMap<>();
-    for (ArtifactFile file : files) {
-      if (!ScannedFiles.mayHoldCode(file.file().toPath())) {
-        continue;
-      }
-      Inventory.Builder variants = artifacts.computeIfAbsent(file.artifact(), Inventory::builder);
-      scan(file.file(), file.name()).forEach(variants::from);
-      variants.name(file.artifact());
-    }
-    return artifacts.values().stream().map(Inventory.Builder::build).toList();
-  }
-
   private List<Inventory> scan(File file, String name) throws IOException {
     // A jar that is not judged may still supply a library.
     if (policy.excludes(name) && !libraries.selfContained()) {
@@ -152,6 +177,27 @@ public record BuildCheck(
           Inventory.of(Unread.of(Location.of(name), Unread.Kind.NOT_EXAMINED, "is skipped")));
     }
     return Inventories.scanAll(file.toPath(), options.withName(name));
+  }
+
+  private List<String> publish(GateResult result, List<File> files) throws IOException {
+    if (result.foundNothingToCheck()
+        && !expected.isRequired()
+        && !result.fleet().devices().isEmpty()) {
+      output.log().accept(Level.INFO, "This module has no GPU code.");
+      for (String outdated : REPORTS) {
+        Files.deleteIfExists(output.folder().resolve(outdated));
+      }
+      return List.of();
+    }
+    Report report = Report.of(result).withPaths(name -> output.paths().of(name, files));
+    List<String> errors = publish(report, REPORTS, result.status());
+    // A policy that accepts what is unknown does not accept that there is nothing.
+    return errors.isEmpty()
+            && expected.isRequired()
+            && result.rows().stream()
+                .allMatch(it -> it.verdict().causes().contains(Cause.NO_GPU_CODE))
+        ? List.of("Found no GPU code to check.")
+        : errors;
   }
 
   /** Logs and saves a report, and returns its errors unless it passed. */
