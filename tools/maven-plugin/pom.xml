@@ -64,6 +64,13 @@
       <type>pom</type>
       <scope>test</scope>
     </dependency>
+    <!-- Commons Compress needs a newer one than maven-core would bring. -->
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <version>3.18.0</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>
