@@ -8,6 +8,8 @@ module dev.kernelfit.rules {
 
   exports dev.kernelfit.gate;
   exports dev.kernelfit.rules;
+  exports dev.kernelfit.rules.fixes to
+      dev.kernelfit.diagnosis;
   exports dev.kernelfit.rules.libraries to
       dev.kernelfit;
   exports dev.kernelfit.rules.wording to

@@ -4,6 +4,7 @@ import dev.kernelfit.core.Cause;
 import dev.kernelfit.core.Device;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.InvalidInputException;
+import dev.kernelfit.core.Inventory;
 import dev.kernelfit.diagnosis.Diagnosis;
 import dev.kernelfit.parsers.errors.Excerpt;
 import dev.kernelfit.parsers.text.TextFiles;
@@ -74,7 +75,23 @@ public final class Failures {
    */
   public static List<Finding> explain(
       CharSequence text, List<GpuBinary> binaries, List<Device> devices) {
-    return Diagnosis.of(text, binaries, devices);
+    return explain(text, Inventory.builder("").binaries(binaries).build(), devices);
+  }
+
+  /**
+   * Explains a failure of a whole application, such as a jar, a folder or a container image, which
+   * is judged as {@code Compat.check} does.
+   *
+   * @param text the text as it is
+   * @param application what was run, from {@link Inventories}
+   * @param devices the GPUs that it may have run on, or none to take those of the text
+   * @return at least one finding, as for {@link #explain(CharSequence)}
+   * @throws InvalidInputException if the text has more than 32 Mi characters
+   * @throws CancellationException if the thread is interrupted
+   */
+  public static List<Finding> explain(
+      CharSequence text, Inventory application, List<Device> devices) {
+    return Diagnosis.of(text, application, devices);
   }
 
   /**

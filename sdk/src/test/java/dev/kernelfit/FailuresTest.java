@@ -4,9 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kernelfit.core.Cause;
+import dev.kernelfit.core.Device;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.InvalidInputException;
+import dev.kernelfit.core.Inventory;
+import dev.kernelfit.core.Location;
 import dev.kernelfit.core.Target;
+import dev.kernelfit.core.Unread;
 import dev.kernelfit.rules.Finding;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -45,5 +49,20 @@ class FailuresTest {
     assertThatThrownBy(() -> Failures.explain(folder))
         .isInstanceOf(InvalidInputException.class)
         .hasMessageContaining("folder");
+  }
+
+  @Test
+  void anApplicationWithAPartThatWasNotReadIsNotCleared() {
+    Inventory read = Inventory.of(GpuBinary.of(List.of(Target.parse("sm_80"))));
+    Inventory part =
+        read.toBuilder()
+            .addUnread(Unread.of(Location.of("a.sif"), Unread.Kind.NOT_EXAMINED, "is not opened"))
+            .build();
+    List<Device> a100 = List.of(Devices.of("A100"));
+
+    assertThat(Failures.explain("it failed", read, a100).get(0).cause())
+        .isEqualTo(Cause.NOT_COMPATIBILITY);
+    assertThat(Failures.explain("it failed", part, a100).get(0).cause())
+        .isEqualTo(Cause.UNRECOGNISED);
   }
 }

@@ -5,13 +5,15 @@ import static java.util.Comparator.comparing;
 import dev.kernelfit.core.Cause;
 import dev.kernelfit.core.Device;
 import dev.kernelfit.core.Fix;
-import dev.kernelfit.core.GpuBinary;
+import dev.kernelfit.core.Inventory;
 import dev.kernelfit.core.tasks.Cancellation;
 import dev.kernelfit.core.wording.Words;
 import dev.kernelfit.diagnosis.evidence.Clues;
 import dev.kernelfit.diagnosis.evidence.Evidence;
 import dev.kernelfit.diagnosis.evidence.Observations;
 import dev.kernelfit.diagnosis.evidence.Phrases;
+import dev.kernelfit.diagnosis.refinements.PackageFixes;
+import dev.kernelfit.diagnosis.refinements.SeveralGpus;
 import dev.kernelfit.diagnosis.suspects.Hypothesis;
 import dev.kernelfit.diagnosis.symptoms.Detail;
 import dev.kernelfit.diagnosis.symptoms.Symptom;
@@ -34,6 +36,8 @@ public final class Diagnosis {
           Symptom.Kind.MISSING_FUNCTION,
           Symptom.Kind.PTX_TOO_NEW,
           Symptom.Kind.KERNEL_FAULT);
+  private static final Set<Symptom.Kind> OF_OTHER_LIBRARIES =
+      Set.of(Symptom.Kind.OTHER_LIBRARY_MISSING, Symptom.Kind.OTHER_LIBRARY_FAILED);
   private static final Set<Symptom.Kind> NOISE =
       Set.of(Symptom.Kind.HARMLESS, Symptom.Kind.TENSORRT_SKIPPED);
 
@@ -53,10 +57,9 @@ public final class Diagnosis {
    *
    * @return at least one finding, the likeliest first
    */
-  public static List<Finding> of(
-      CharSequence text, List<GpuBinary> binaries, List<Device> devices) {
-    Evidence evidence = Evidence.of(Observations.of(text, binaries, devices));
-    return List.copyOf(new Diagnosis(evidence, !binaries.isEmpty()).findings());
+  public static List<Finding> of(CharSequence text, Inventory application, List<Device> devices) {
+    Evidence evidence = Evidence.of(Observations.of(text, application, devices));
+    return List.copyOf(new Diagnosis(evidence, !application.binaries().isEmpty()).findings());
   }
 
   /**
@@ -108,7 +111,8 @@ public final class Diagnosis {
       findings.add(nothingWrongSeen());
     }
     findings.sort(comparing(this::rank));
-    findings.set(0, withVerdict(findings.get(0)));
+    findings.replaceAll(new PackageFixes(evidence)::reword);
+    findings.set(0, SeveralGpus.refine(withVerdict(findings.get(0)), evidence));
     return findings;
   }
 
@@ -142,7 +146,9 @@ public final class Diagnosis {
       boolean isSecondMeaning =
           symptom.get(Detail.READING).isPresent() && !numbers.add(symptom.quote());
       Certainty ceiling =
-          isSecondMeaning || isDisproved(symptom) ? Certainty.POSSIBLE : Certainty.CERTAIN;
+          isSecondMeaning || isDisproved(symptom) || isBesideThePoint(symptom)
+              ? Certainty.POSSIBLE
+              : Certainty.CERTAIN;
       readings.add(
           new Reading(
               symptom, error.findings().stream().map(each -> each.atMost(ceiling)).toList()));
@@ -174,6 +180,14 @@ public final class Diagnosis {
         && ONLY_WITH_A_DRIVER.stream().anyMatch(evidence.clues()::has);
   }
 
+  /** Programs also try to load libraries that they can do without. */
+  private boolean isBesideThePoint(Symptom symptom) {
+    return OF_OTHER_LIBRARIES.contains(symptom.kind())
+        && errors.stream()
+            .map(each -> each.symptom().kind())
+            .anyMatch(kind -> kind.role() != Role.WARNING);
+  }
+
   private record Reading(Symptom symptom, List<Hypothesis> findings) {
     /** One cause is told once, unless its findings name different targets. */
     List<?> key(Hypothesis finding) {
@@ -199,7 +213,9 @@ public final class Diagnosis {
 
   private Hypothesis nothingWrongSeen() {
     String unknown = "The text holds no error message that kernelfit knows.";
-    if (evidence.targetsFit() && evidence.verdicts().stream().allMatch(Verdict::loads)) {
+    if (evidence.isSure()
+        && evidence.targetsFit()
+        && evidence.verdicts().stream().allMatch(Verdict::loads)) {
       return new Hypothesis(
           Cause.NOT_COMPATIBILITY, Certainty.LIKELY, unknown + " What failed is something else.");
     }

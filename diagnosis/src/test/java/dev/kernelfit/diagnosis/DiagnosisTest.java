@@ -31,7 +31,7 @@ class DiagnosisTest {
 
   private static List<Finding> explain(String text, String target, String device) {
     GpuBinary binary = GpuBinary.of(List.of(Target.parse(target)), Toolkit.parse("12.4"));
-    return Diagnosis.of(text, List.of(binary), List.of(DeviceDescriptions.parse(device)));
+    return Explained.findings(text, List.of(binary), List.of(DeviceDescriptions.parse(device)));
   }
 
   @Test
@@ -200,7 +200,8 @@ class DiagnosisTest {
         first(pytorchWarning("RTX 5070 with CUDA capability sm_120", "sm_80 sm_86 sm_90"));
     assertThat(real.cause()).isEqualTo(Cause.NO_IMAGE);
     assertThat(real.certainty()).isEqualTo(Certainty.CERTAIN);
-    assertThat(real.fixes().get(0).toString()).contains("PyTorch", "sm_120", "CUDA 12.8");
+    assertThat(real.fixes().get(0).toString()).contains("pip install torch==", "+cu128");
+    assertThat(real.fixes().get(1).toString()).contains("torch", "sm_120");
 
     Finding needless = first(pytorchWarning("GB10 with CUDA capability sm_121", "sm_90 sm_120"));
     assertThat(needless.cause()).isEqualTo(Cause.FALSE_ALARM);

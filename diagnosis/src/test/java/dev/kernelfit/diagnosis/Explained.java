@@ -1,6 +1,9 @@
 package dev.kernelfit.diagnosis;
 
 import dev.kernelfit.core.Cause;
+import dev.kernelfit.core.Device;
+import dev.kernelfit.core.GpuBinary;
+import dev.kernelfit.core.Inventory;
 import dev.kernelfit.rules.Finding;
 import java.util.List;
 
@@ -9,7 +12,11 @@ final class Explained {
   private Explained() {}
 
   static List<Finding> findings(String text) {
-    return Diagnosis.of(text, List.of(), List.of());
+    return findings(text, List.of(), List.of());
+  }
+
+  static List<Finding> findings(CharSequence text, List<GpuBinary> binaries, List<Device> devices) {
+    return Diagnosis.of(text, Inventory.builder("").binaries(binaries).build(), devices);
   }
 
   static Finding first(String text) {

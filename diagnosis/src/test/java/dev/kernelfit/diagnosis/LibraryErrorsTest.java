@@ -91,14 +91,12 @@ class LibraryErrorsTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "ImportError: libGL.so.1: cannot open shared object file",
         "Successfully opened dynamic library libcudart.so.10.1",
         "libcudart.so.12 => /usr/lib/libcudart.so.12 (0x00007f6d49c00000)",
         "Could not load module 'cuda'",
         "cudnn not found",
         "ld.lld: error: undefined symbol: cudaMalloc",
-        "undefined symbol: curl_easy_init",
-        "no jnind4jcpu in java.library.path"
+        "undefined symbol: curl_easy_init"
       })
   void takesNothingElseForAGpuLibrary(String text) {
     assertThat(causes(text)).containsExactly(Cause.UNRECOGNISED);

@@ -3,6 +3,7 @@ package dev.kernelfit.diagnosis;
 import static dev.kernelfit.diagnosis.Explained.first;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.Streams;
 import dev.kernelfit.core.facts.ErrorCodes;
 import dev.kernelfit.core.facts.ErrorCodes.Api;
@@ -35,7 +36,8 @@ class TablesTest {
 
     assertThat(Streams.concat(coded, ofLoaders, column(ErrorReference.MESSAGES, "kind")))
         .containsAll(errors);
-    assertThat(column(ErrorReference.SUSPECTS, "symptom")).containsAll(errors);
+    assertThat(column(ErrorReference.SUSPECTS, "symptom").flatMap(Splitter.on(',')::splitToStream))
+        .containsAll(errors);
   }
 
   @ParameterizedTest

@@ -112,7 +112,7 @@ public record NamedLibraries(Clues complaints, Evidence evidence) {
   }
 
   /** Returns the program's CUDA version, which the name of another library may give away. */
-  private Optional<Toolkit> cuda() {
+  public Optional<Toolkit> cuda() {
     return complaints
         .only(Detail.WANTED_CUDA)
         .or(

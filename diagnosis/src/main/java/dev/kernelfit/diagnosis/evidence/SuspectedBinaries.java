@@ -4,6 +4,7 @@ import dev.kernelfit.core.ComputeCapability;
 import dev.kernelfit.core.GencodeTarget;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.Target;
+import dev.kernelfit.core.Unread;
 import dev.kernelfit.diagnosis.symptoms.Detail;
 import dev.kernelfit.diagnosis.symptoms.Symptom;
 import java.util.List;
@@ -27,7 +28,8 @@ public record SuspectedBinaries(List<GpuBinary> binaries, boolean isSure) {
     if (!seen.givenBinaries().isEmpty()) {
       Stream<GpuBinary> installed = isAboutInstalledBuild ? listed.stream() : Stream.empty();
       return new SuspectedBinaries(
-          Stream.concat(seen.givenBinaries().stream(), installed).toList(), true);
+          Stream.concat(seen.givenBinaries().stream(), installed).toList(),
+          seen.application().unread().stream().allMatch(it -> it.kind() == Unread.Kind.HARMLESS));
     }
     if (!listed.isEmpty()) {
       return new SuspectedBinaries(listed, true);

@@ -26,7 +26,10 @@ public final class MissingCode {
   /** Adds what is known of the GPU and the build to a suspicion that no verdict has settled. */
   public static Hypothesis refine(Hypothesis finding, Evidence evidence, Vendor vendor) {
     List<OtherCompiler> tools = OtherCompiler.mentionedIn(evidence.clues());
-    if (evidence.device().isEmpty() && vendor == Vendor.NVIDIA && !tools.isEmpty()) {
+    if (evidence.device().isEmpty()
+        && vendor == Vendor.NVIDIA
+        && !tools.isEmpty()
+        && !evidence.isInstalled()) {
       finding = tools.get(0).addFix(finding, Optional.empty());
     }
     if (evidence.devices().isEmpty() && !evidence.binaries().isEmpty()) {
@@ -50,7 +53,10 @@ public final class MissingCode {
     finding = finding.and(Phrases.introduce(device));
     Architecture gpu = device.architectures().get(0);
     if (gpu instanceof GfxArchitecture gfx) {
-      return finding.withFixes(List.of(new Fix.AddTarget(GfxTarget.parse(gfx.processor()))));
+      return finding
+          .withFixes(
+              finding.fixes().stream().filter(fix -> fix.id().equals("set-variable")).toList())
+          .tryFirst(new Fix.AddTarget(GfxTarget.parse(gfx.processor())));
     }
     GencodeTarget target = GencodeTarget.cubin((ComputeCapability) gpu);
     finding =
@@ -73,7 +79,8 @@ public final class MissingCode {
    * Puts first the fix for the compiler or framework that the text shows, which may not be nvcc.
    */
   public static Hypothesis inTheUsersTools(Hypothesis finding, Device device, Evidence evidence) {
-    if (device.architectures().size() != 1
+    if (evidence.isInstalled()
+        || device.architectures().size() != 1
         || !(device.architectures().get(0) instanceof ComputeCapability gpu)) {
       return finding;
     }

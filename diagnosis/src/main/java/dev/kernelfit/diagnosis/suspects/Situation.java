@@ -7,6 +7,7 @@ import dev.kernelfit.core.Fix;
 import dev.kernelfit.core.GencodeTarget;
 import dev.kernelfit.core.GfxArchitecture;
 import dev.kernelfit.core.GpuBinary;
+import dev.kernelfit.core.SoftwarePackage;
 import dev.kernelfit.core.Target;
 import dev.kernelfit.core.facts.GfxProcessor;
 import dev.kernelfit.core.facts.Table;
@@ -20,6 +21,7 @@ import dev.kernelfit.rules.Compat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** One symptom amid the rest of the evidence: what the tables' conditions and values refer to. */
@@ -40,6 +42,10 @@ public record Situation(Symptom symptom, Evidence evidence) {
     return switch (colon < 0 ? condition : condition.substring(0, colon)) {
       case "by" -> symptom.tool().equals(value);
       case "tool" -> evidence.clues().mentions(value);
+      case "says" ->
+          Pattern.compile(value, Pattern.CASE_INSENSITIVE).matcher(symptom.quote()).find();
+      case "installed" -> evidence.isInstalled();
+      case "is" -> evidence.capability().equals(Optional.of(ComputeCapability.parse(value)));
       case "with" -> evidence.clues().has(Symptom.Kind.valueOf(value));
       case "below" ->
           evidence
@@ -83,6 +89,22 @@ public record Situation(Symptom symptom, Evidence evidence) {
       case "nvhpc-flag" -> evidence.capability().map(Spelling::nvhpc);
       case "wanted-cuda" -> libraries().complaints().only(Detail.WANTED_CUDA);
       case "library" -> libraries().names();
+      case "folder" -> symptom.get(Detail.FOLDER);
+      case "package" -> evidence.packages().suspect().or(() -> Optional.of("the package"));
+      case "extension" ->
+          Stream.concat(
+                  evidence.packages().atWork().stream(),
+                  evidence.packages().versioned().stream().map(SoftwarePackage::name))
+              .filter(it -> !it.startsWith("torch"))
+              .findFirst()
+              .or(() -> Optional.of("the extension"));
+      case "other-cuda" ->
+          evidence
+              .clues()
+              .toolkit()
+              .filter(
+                  own -> libraries().cuda().filter(it -> it.major() != own.major()).isPresent());
+      case "wheel" -> evidence.clues().toolkit().map(cuda -> "cu" + cuda.major() + cuda.minor());
       case "needed-by" -> libraries().complaints().only(Detail.NEEDED_BY);
       case "products" -> libraries().products();
       case "supply" -> libraries().supply();

@@ -54,6 +54,9 @@ public final class Detail<T> {
   /** The library that a loader complains of, as the message spells it, without its folder. */
   public static final Detail<String> LIBRARY = new Detail<>();
 
+  /** The folder of that library, if the message gives all of it. */
+  public static final Detail<String> FOLDER = new Detail<>();
+
   /** The GPU library that needs that one. */
   public static final Detail<String> NEEDED_BY = new Detail<>();
 

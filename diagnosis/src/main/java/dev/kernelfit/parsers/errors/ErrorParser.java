@@ -18,6 +18,7 @@ public final class ErrorParser {
     for (Message message : Message.all()) {
       message.findIn(log, found);
     }
+    MissingSymbols.findOthersIn(log, found);
     NumberedErrors.findIn(log, NamedErrors.findIn(log, found), found);
     MeasuredSpeeds.findIn(log, found);
     return found.toList();

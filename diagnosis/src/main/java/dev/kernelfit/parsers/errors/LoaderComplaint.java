@@ -21,8 +21,10 @@ record LoaderComplaint(Says says, String path, int start, int end) {
     ABSENT,
     UNLOADABLE,
     UNUSABLE,
+    STALLED,
     SKIPPED,
     OUTDATED,
+    MISMATCHED,
     NEEDER
   }
 
@@ -77,6 +79,7 @@ record LoaderComplaint(Says says, String path, int start, int end) {
         && !AROUND_PATH.matches(text.charAt(first - 1))) {
       first--;
     }
+    first -= text.startsWith(":\\", first - 1) && first > 1 ? "C:".length() : 0;
     // Java leaves the ending out. Elsewhere, "cudnn not found" may be about headers or a package.
     boolean isLibrary =
         FILE.matcher(text).region(first, last).matches()
@@ -112,6 +115,12 @@ record LoaderComplaint(Says says, String path, int start, int end) {
   /** Returns whether the name has a library's ending. */
   boolean namesFile() {
     return FILE.matcher(Log.fold(path)).matches();
+  }
+
+  Optional<String> folder() {
+    return Optional.of(path)
+        .filter(whole -> whole.matches("(/|\\w:\\\\).+"))
+        .map(whole -> whole.substring(0, whole.length() - file().length() - 1));
   }
 
   /** Returns the name without its folder. */

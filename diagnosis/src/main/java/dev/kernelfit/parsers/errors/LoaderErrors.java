@@ -14,8 +14,8 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * Finds loaders' complaints about GPU libraries. A program often wraps the loader's complaint in
- * its own, so the complaints of one line are read together, and the innermost names the culprit.
+ * Finds loaders' complaints. A program often wraps the loader's complaint in its own, so the
+ * complaints of one line are read together, and the innermost names the culprit.
  */
 final class LoaderErrors {
   private static final int LONGEST_CHAIN = 8;
@@ -39,7 +39,10 @@ final class LoaderErrors {
   static void findIn(Log log, Symptoms found) {
     List<LoaderComplaint> chain = new ArrayList<>();
     for (LoaderComplaint complaint : LoaderComplaint.findIn(log)) {
-      if (!complaint.namesFile() && !isAboutGpus(complaint)) {
+      if (!complaint.namesFile()
+          && !isAboutGpus(complaint)
+          && !log.folded()
+              .startsWith("java.library.path", complaint.end() - "java.library.path".length())) {
         continue;
       }
       if (!chain.isEmpty() && !continues(chain, complaint, log)) {
@@ -64,10 +67,10 @@ final class LoaderErrors {
         chain.stream()
             .filter(each -> each.says() != Says.NEEDER)
             .max(
-                Comparator.comparing((LoaderComplaint each) -> each.says() == Says.UNUSABLE)
+                Comparator.comparing((LoaderComplaint each) -> isFound(each))
                     .thenComparing(LoaderErrors::isSure)
                     .thenComparing(LoaderComplaint::start));
-    if (innermost.isEmpty() || chain.stream().noneMatch(LoaderErrors::isAboutGpus)) {
+    if (innermost.isEmpty()) {
       return;
     }
     LoaderComplaint culprit = innermost.get();
@@ -80,6 +83,7 @@ final class LoaderErrors {
       return;
     }
     Map<Detail<?>, Object> details = new HashMap<>(Map.of(Detail.LIBRARY, culprit.file()));
+    culprit.folder().ifPresent(folder -> details.put(Detail.FOLDER, folder));
     chain.stream()
         .filter(each -> each.says() != Says.OUTDATED && isAboutGpus(each))
         .filter(each -> !each.file().equalsIgnoreCase(culprit.file()))
@@ -91,10 +95,10 @@ final class LoaderErrors {
             : kindOf(culprit, chain);
     String tool = Symptom.LOADER;
     Optional<Binding> binding =
-        Binding.of(culprit).filter(each -> !isSure(culprit) && culprit.says() != Says.UNUSABLE);
+        Binding.of(culprit).filter(each -> !isSure(culprit) && !isFound(culprit));
     if (binding.isPresent()) {
       tool = binding.get().tool();
-      kind = Kind.BINDING_NOT_LOADED;
+      kind = culprit.says() == Says.MISMATCHED ? kind : Kind.BINDING_NOT_LOADED;
       details.put(Detail.NEEDS, binding.get().needs());
       binding.get().cuda().ifPresent(cuda -> details.put(Detail.WANTED_CUDA, cuda));
     }
@@ -105,6 +109,10 @@ final class LoaderErrors {
     boolean startsWithPath = log.text().startsWith(culprit.path(), culprit.start());
     String quote = log.quote(startsWithPath ? name : culprit.start(), culprit.end());
     found.add(new Symptom(kind, tool, quote, details));
+  }
+
+  private static boolean isFound(LoaderComplaint complaint) {
+    return complaint.says() == Says.UNUSABLE || complaint.says() == Says.STALLED;
   }
 
   private static boolean isSure(LoaderComplaint complaint) {
@@ -118,10 +126,16 @@ final class LoaderErrors {
   private static Kind kindOf(LoaderComplaint culprit, List<LoaderComplaint> chain) {
     Optional<GpuLibrary> library = GpuLibrary.spelled(culprit.file());
     boolean isFromDriver = library.filter(GpuLibrary::isFromDriver).isPresent();
+    if (culprit.says() == Says.STALLED) {
+      return Kind.DLL_DID_NOT_START;
+    }
+    if (chain.stream().noneMatch(LoaderErrors::isAboutGpus)) {
+      return culprit.says() == Says.ABSENT ? Kind.OTHER_LIBRARY_MISSING : Kind.OTHER_LIBRARY_FAILED;
+    }
     if (culprit.says() == Says.UNUSABLE) {
       return Kind.LIBRARY_UNUSABLE;
     }
-    if (culprit.says() == Says.OUTDATED) {
+    if (culprit.says() == Says.OUTDATED || culprit.says() == Says.MISMATCHED) {
       return isFromDriver ? Kind.DRIVER_LACKS_FUNCTION : Kind.OUTDATED_LIBRARY;
     }
     if (isFromDriver) {

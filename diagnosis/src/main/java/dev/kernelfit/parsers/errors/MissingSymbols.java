@@ -20,6 +20,8 @@ final class MissingSymbols {
           "(?i:undefined symbol:?|procedure entry point) [\"'`]?_{0,2}"
               + "(?<prefix>(?:nvJitLink|nvFatbin|[a-z]{2,12})(?=[A-Z])|)\\w{1,1000}"
               + "(?:,? version (?<version>lib[\\w-]{1,40}\\.so[.\\d]{0,12}\\b))?");
+  private static final Pattern FILE_BEFORE = Pattern.compile("([\\w.+-]+\\.so[.\\d]*): $");
+
   // Any other prefix is the library's name, as in ncclCommRegister.
   private static final Map<String, String> LIBRARIES =
       Map.of("cu", "cuda", "cuda", "cudart", "nvml", "nvidia-ml", "hip", "amdhip64");
@@ -30,6 +32,23 @@ final class MissingSymbols {
     for (String phrase : List.of("undefined symbol", "procedure entry point")) {
       log.forEachStart(phrase, at -> read(log, at, found));
     }
+  }
+
+  /** Names the file that misses a function which no message has claimed. */
+  static void findOthersIn(Log log, Symptoms found) {
+    log.forEachStart(
+        "undefined symbol",
+        at -> {
+          Matcher file = FILE_BEFORE.matcher(log.text()).region(log.lineStart(at), at);
+          if (file.find()) {
+            found.add(
+                new Symptom(
+                    Kind.OTHER_LIBRARY_FAILED,
+                    Symptom.LOADER,
+                    log.quote(file.start(), log.lineEnd(at)),
+                    Map.of(Detail.LIBRARY, file.group(1))));
+          }
+        });
   }
 
   private static void read(Log log, int at, Symptoms found) {

@@ -42,6 +42,12 @@ record Placeholder(String regex, @Nullable Detail<?> detail, Function<String, ?>
   private static final Map<String, Placeholder> ALL =
       Map.ofEntries(
           fact("gpu", CAPABILITY, Detail.GPU, Placeholder::architecture),
+          fact(
+              "sm",
+              "0x[\\da-f]0\\d",
+              Detail.GPU,
+              text -> capability(Character.digit(text.charAt(2), 16) + "." + text.charAt(4))),
+          fact("module", "\\w{1,60}", Detail.LIBRARY, text -> text),
           fact("targets", TARGET_LIST, Detail.BUILT_FOR, Placeholder::targets),
           fact("cubin", CAPABILITY, Detail.BUILT_FOR, text -> List.of(target(text))),
           fact("ran-as", "\\d{2,3}0(?!\\d)", Detail.RAN_AS, Placeholder::cudaArch),
@@ -63,7 +69,6 @@ record Placeholder(String regex, @Nullable Detail<?> detail, Function<String, ?>
           fact("branch", "\\d{3}", Detail.LEGACY_DRIVER, DriverVersion::parse),
           fact("ptx", VERSION, Detail.PTX, PtxVersion::parse),
           fact("supported-ptx", VERSION, Detail.SUPPORTED_PTX, PtxVersion::parse),
-          fact("library", "[\\w-]{1,60}\\.dll", Detail.LIBRARY, text -> text),
           Map.entry("count", new Placeholder("[1-9]\\d{0,11}", null, text -> text)),
           Map.entry("number", new Placeholder("\\d[\\d.]{0,15}", null, text -> text)),
           Map.entry("word", new Placeholder("[^ ']{1,200}", null, text -> text)),

@@ -202,15 +202,24 @@ class ErrorParserTest {
   void everyRowCanMatch(Table.Row row) {
     Map<String, String> samples =
         Map.of(
-            "gpu|cubin|minimum|maximum|wheel|count|number", "86",
-            "targets?|ptx-target", "sm_86",
-            "toolkit|cuda|driver-cuda|ptx|supported-ptx", "8.0",
-            "driver", "535.104.05",
-            "branch|ran-as", "470",
-            "kokkos", "AMPERE86",
-            "major", "12",
-            "library", "x.dll",
-            "word|suffix", "x");
+            "gpu|cubin|minimum|maximum|wheel|count|number",
+            "86",
+            "targets?|ptx-target",
+            "sm_86",
+            "toolkit|cuda|driver-cuda|ptx|supported-ptx",
+            "8.0",
+            "driver",
+            "535.104.05",
+            "branch|ran-as",
+            "470",
+            "kokkos",
+            "AMPERE86",
+            "major",
+            "12",
+            "sm",
+            "0x601",
+            "word|suffix|module",
+            "x");
     String text = row.get("message").replace("…", "etc.");
     for (Map.Entry<String, String> sample : samples.entrySet()) {
       text =

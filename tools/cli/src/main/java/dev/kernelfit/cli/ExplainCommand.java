@@ -4,13 +4,14 @@ import dev.kernelfit.Failures;
 import dev.kernelfit.ScanOptions;
 import dev.kernelfit.core.Cause;
 import dev.kernelfit.core.Device;
-import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.InvalidInputException;
+import dev.kernelfit.core.Inventory;
 import dev.kernelfit.gate.Status;
 import dev.kernelfit.reports.Report;
 import dev.kernelfit.rules.Finding;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import picocli.CommandLine.Model.CommandSpec;
 
@@ -24,7 +25,9 @@ final class ExplainCommand implements Command {
                 "0..*",
                 "An error message or log, with any device report and compile line. Several files"
                     + " are read as one text. Default: standard input."))
-        .addOption(Arguments.repeated("--binary", "FILE", "The binary that failed."))
+        .addOption(
+            Arguments.repeated(
+                "--binary", "FILE", "The binary, package, folder or image that failed."))
         .addOption(Arguments.deviceOption("1", "Default: what the text shows."));
     spec.usageMessage()
         .description("Say what went wrong, from an error message or log.")
@@ -46,21 +49,22 @@ final class ExplainCommand implements Command {
     if (texts.isEmpty()) {
       return;
     }
-    List<GpuBinary> binaries = new ArrayList<>();
-    for (String file : arguments.values("--binary")) {
-      inputs
-          .scanAndComplain(file, ScanOptions.defaults())
-          .forEach(it -> binaries.addAll(it.binaries()));
+    Inventory.Builder application = Inventory.builder("");
+    for (String file : new LinkedHashSet<>(arguments.values("--binary"))) {
+      inputs.scanAndComplain(file, ScanOptions.defaults()).forEach(application::from);
     }
     List<Device> devices = inputs.devicesAndComplain(inputs.fleet(arguments.values("--device")));
 
-    List<Finding> findings = Failures.explain(String.join("\n", texts), binaries, devices);
+    List<Finding> findings =
+        Failures.explain(String.join("\n", texts), application.build(), devices);
     output.report(status(findings.get(0)));
     output.print(Report.ofFindings(findings));
   }
 
   private static Status status(Finding likeliest) {
-    if (likeliest.cause().equals(Cause.UNRECOGNISED)) {
+    boolean isMereHope =
+        !likeliest.isProblem() && likeliest.certainty() == Finding.Certainty.POSSIBLE;
+    if (isMereHope || likeliest.cause().equals(Cause.UNRECOGNISED)) {
       return Status.UNKNOWN;
     }
     return likeliest.isProblem() ? Status.FAILED : Status.PASSED;
