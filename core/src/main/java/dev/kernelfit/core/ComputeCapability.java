@@ -3,6 +3,7 @@ package dev.kernelfit.core;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Sets;
 import dev.kernelfit.core.facts.Table;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -66,6 +67,13 @@ public final class ComputeCapability implements Architecture, Comparable<Compute
   private static final int FIRST_OPEN_MAJOR = 8;
 
   private static final ImmutableSortedMap<ComputeCapability, Table.Row> FACTS = loadFacts();
+
+  // Asked for each image and each GPU.
+  private static final Map<ComputeCapability, ComputeCapability> RENAMED = new HashMap<>();
+
+  static {
+    FACTS.forEach((it, row) -> row.find("renamed_to").ifPresent(to -> RENAMED.put(it, parse(to))));
+  }
 
   private final int major;
   private final int minor;
@@ -158,7 +166,7 @@ public final class ComputeCapability implements Architecture, Comparable<Compute
 
   /** Returns the number that later toolkits give the same GPU: 11.0 for 10.1. */
   public Optional<ComputeCapability> renamedTo() {
-    return fact("renamed_to").map(ComputeCapability::parse);
+    return Optional.ofNullable(RENAMED.get(this));
   }
 
   /** Returns what code for this capability can use. */

@@ -80,6 +80,7 @@ public abstract class Container {
   public abstract List<String> kernels();
 
   /** Returns the distinct targets of its images, in {@link Target#order}. */
+  @Value.Lazy
   public List<Target> targets() {
     return images().stream().map(Image::target).distinct().sorted(Target.order()).toList();
   }

@@ -57,7 +57,7 @@ public final class Toolkit implements Comparable<Toolkit> {
 
   static Toolkit firstWith(PtxVersion ptx) {
     for (CudaRelease release : CudaRelease.all()) {
-      if (PtxVersion.parse(release.ptxIsa()).compareTo(ptx) >= 0) {
+      if (release.ptxIsa().compareTo(ptx) >= 0) {
         return from(release);
       }
     }
@@ -82,7 +82,7 @@ public final class Toolkit implements Comparable<Toolkit> {
   /** Returns the ISA version that its nvcc writes, and the newest that its driver compiles. */
   public PtxVersion ptxVersion() {
     return release()
-        .map(release -> PtxVersion.parse(release.ptxIsa()))
+        .map(CudaRelease::ptxIsa)
         .orElseGet(() -> PtxVersion.of(major() - PTX_MAJOR_LAG, minor()));
   }
 

@@ -3,6 +3,7 @@ package dev.kernelfit.core.facts;
 import com.google.common.base.Suppliers;
 import dev.kernelfit.core.DriverVersion;
 import dev.kernelfit.core.HostOs;
+import dev.kernelfit.core.PtxVersion;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -16,6 +17,7 @@ public final class CudaRelease {
   private final int major;
   private final int minor;
   private final int branch;
+  private final PtxVersion ptxIsa;
   private final Supplier<Drivers> linux;
   private final Supplier<Drivers> windows;
 
@@ -24,11 +26,21 @@ public final class CudaRelease {
   private CudaRelease(Table.Row row) {
     this.row = row;
     String version = row.get("toolkit");
-    this.major = Integer.parseInt(version.substring(0, version.indexOf('.')));
-    this.minor = Integer.parseInt(version.substring(version.indexOf('.') + 1));
+    this.major = beforeDot(version);
+    this.minor = afterDot(version);
     this.branch = row.number("driver_branch");
+    String ptx = row.get("ptx_isa");
+    this.ptxIsa = PtxVersion.of(beforeDot(ptx), afterDot(ptx));
     this.linux = Suppliers.memoize(() -> parseDrivers("linux"));
     this.windows = Suppliers.memoize(() -> parseDrivers("windows"));
+  }
+
+  private static int beforeDot(String version) {
+    return Integer.parseInt(version.substring(0, version.indexOf('.')));
+  }
+
+  private static int afterDot(String version) {
+    return Integer.parseInt(version.substring(version.indexOf('.') + 1));
   }
 
   private Drivers parseDrivers(String os) {
@@ -91,8 +103,8 @@ public final class CudaRelease {
     return row.isYes("released");
   }
 
-  public String ptxIsa() {
-    return row.get("ptx_isa");
+  public PtxVersion ptxIsa() {
+    return ptxIsa;
   }
 
   public Optional<String> defaultTarget() {

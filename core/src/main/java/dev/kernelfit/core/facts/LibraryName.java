@@ -1,5 +1,7 @@
 package dev.kernelfit.core.facts;
 
+import com.google.common.base.Joiner;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -16,7 +18,7 @@ public record LibraryName(String stem, List<Integer> version, boolean isDll) {
   // libcublas.so.12, cublas64_12.dll, libcublas_static.a, and with the hash that a wheel adds
   private static final Pattern FILE_NAME =
       Pattern.compile(
-          "(?:lib)?([\\w-]+?)(?:(?:64|32)?((?:_\\d+)*(?:\\.\\d{1,2})*)(?:[-.]\\p{XDigit}{6,})*"
+          "(?:lib)?([\\w-]+?)(?=[-._63])(?:(?:64|32)?((?:_\\d+)*(?:\\.\\d{1,2})*)(?:[-.]\\p{XDigit}{6,})*"
               + "(?:\\.so([.\\d]*)|\\.dll)|_static(?:_v(\\d+)|_nocallback)?\\.a)");
   private static final Pattern NUMBER = Pattern.compile("\\d{1,9}");
   private static final int LONGEST_NAME = 128;
@@ -28,7 +30,12 @@ public record LibraryName(String stem, List<Integer> version, boolean isDll) {
     return name.length() <= LONGEST_NAME && match.matches()
         ? Optional.of(
             new LibraryName(
-                match.group(1), numbers(match.replaceFirst("$2.$3.$4")), name.endsWith(".dll")))
+                match.group(1),
+                numbers(
+                    Joiner.on('.')
+                        .skipNulls()
+                        .join(match.group(2), match.group(3), match.group(4))),
+                name.endsWith(".dll")))
         : Optional.empty();
   }
 
@@ -38,7 +45,11 @@ public record LibraryName(String stem, List<Integer> version, boolean isDll) {
   }
 
   static List<Integer> numbers(String version) {
-    return NUMBER.matcher(version).results().map(it -> Integer.valueOf(it.group())).toList();
+    List<Integer> numbers = new ArrayList<>();
+    for (Matcher number = NUMBER.matcher(version); number.find(); ) {
+      numbers.add(Integer.valueOf(number.group()));
+    }
+    return List.copyOf(numbers);
   }
 
   /** Returns the first number of its version. */

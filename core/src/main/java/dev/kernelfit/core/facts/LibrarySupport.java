@@ -20,6 +20,8 @@ import java.util.regex.Pattern;
 public record LibrarySupport(
     String product, String since, ComputeCapability lowest, Optional<ComputeCapability> highest) {
   private static final List<Table.Row> ROWS = Table.load("library-support.tsv");
+  private static final List<String> STEMS =
+      ROWS.stream().map(row -> LibraryName.stemOf(row.get("library"))).distinct().toList();
   private static final Comparator<Iterable<Integer>> VERSION_ORDER =
       Comparators.lexicographical(Comparator.<Integer>naturalOrder());
 
@@ -69,6 +71,11 @@ public record LibrarySupport(
                     row(name.stem(), latest)
                         .flatMap(it -> it.find("highest"))
                         .map(ComputeCapability::parse)));
+  }
+
+  /** Returns false, quickly, for most names of which no release is listed. */
+  public static boolean mayList(String fileName) {
+    return STEMS.stream().anyMatch(fileName.toLowerCase(Locale.ROOT)::contains);
   }
 
   private static Optional<Table.Row> row(String stem, List<Integer> version) {

@@ -24,6 +24,17 @@ public enum LoaderRule {
                       row.find("last_branch").map(Integer::valueOf).orElse(Integer.MAX_VALUE)))
           .toList();
 
+  private static final List<Integer> CHANGES =
+      RANGES.stream()
+          .flatMap(
+              it ->
+                  it.last == Integer.MAX_VALUE
+                      ? Stream.of(it.first)
+                      : Stream.of(it.first, it.last + 1))
+          .distinct()
+          .sorted()
+          .toList();
+
   /** Returns whether drivers of this branch follow the rule for a capability or a target. */
   public boolean holds(Object subject, int branch) {
     for (Range range : RANGES) {
@@ -48,14 +59,6 @@ public enum LoaderRule {
 
   /** Returns each branch that may pick otherwise than the one before it, oldest first. */
   public static List<Integer> changes() {
-    return RANGES.stream()
-        .flatMap(
-            it ->
-                it.last == Integer.MAX_VALUE
-                    ? Stream.of(it.first)
-                    : Stream.of(it.first, it.last + 1))
-        .distinct()
-        .sorted()
-        .toList();
+    return CHANGES;
   }
 }

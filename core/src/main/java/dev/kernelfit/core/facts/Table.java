@@ -8,7 +8,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -18,16 +20,16 @@ public final class Table {
 
   /** One line of a table. */
   public static final class Row {
-    private final List<String> columns;
+    private final Map<String, Integer> columns;
     private final List<String> cells;
 
-    private Row(List<String> columns, List<String> cells) {
+    private Row(Map<String, Integer> columns, List<String> cells) {
       this.columns = columns;
       this.cells = cells;
     }
 
     public String get(String column) {
-      return cells.get(columns.indexOf(column));
+      return cells.get(requireNonNull(columns.get(column), column));
     }
 
     public Optional<String> find(String column) {
@@ -57,7 +59,7 @@ public final class Table {
   /** Reads and closes a table that another module opened, as only it can see its resources. */
   public static List<Row> read(@Nullable InputStream resource) {
     try (InputStream in = requireNonNull(resource, "a fact table is missing from the jar")) {
-      List<String> columns = List.of();
+      Map<String, Integer> columns = new HashMap<>();
       List<Row> rows = new ArrayList<>();
       String text = new String(in.readAllBytes(), UTF_8);
       for (String line : Splitter.on('\n').omitEmptyStrings().split(text)) {
@@ -66,7 +68,9 @@ public final class Table {
         }
         List<String> cells = List.of(line.split("\t", -1));
         if (columns.isEmpty()) {
-          columns = cells;
+          for (String name : cells) {
+            columns.put(name, columns.size());
+          }
         } else {
           rows.add(new Row(columns, cells));
         }

@@ -31,7 +31,6 @@ final class CudaImageChecks {
   private final ComputeCapability gpu;
   private final CudaDriver driver;
   private final Map<Toolkit, Optional<Problem>> cubinProblems = new HashMap<>();
-  private final Map<PtxVersion, Toolkit> firstReleases = new HashMap<>();
 
   CudaImageChecks(
       GpuBinary binary, Optional<Toolkit> runtime, ComputeCapability gpu, CudaDriver driver) {
@@ -61,16 +60,12 @@ final class CudaImageChecks {
    * compatibility covers neither.
    */
   Optional<Toolkit> releaseNeeded(Image image) {
-    Optional<Toolkit> forPtx = image.ptxVersion().map(this::firstRelease);
+    Optional<Toolkit> forPtx = image.ptxVersion().map(PtxVersion::firstCuda);
     return image.compression() == Image.Compression.ZSTD
         ? forPtx
             .filter(it -> it.compareTo(FIRST_WITH_ZSTD) > 0)
             .or(() -> Optional.of(FIRST_WITH_ZSTD))
         : forPtx;
-  }
-
-  private Toolkit firstRelease(PtxVersion version) {
-    return firstReleases.computeIfAbsent(version, PtxVersion::firstCuda);
   }
 
   Optional<Problem> problem(Image image, Container container) {
@@ -141,10 +136,10 @@ final class CudaImageChecks {
           Reason.PTX_TOO_NEW,
           target,
           version,
-          firstRelease(version));
+          version.firstCuda());
     }
     // PTX 1.5 existed, but no toolkit's row has it.
-    if (version.major() > 1 && !firstRelease(version).ptxVersion().equals(version)) {
+    if (version.major() > 1 && !version.firstCuda().ptxVersion().equals(version)) {
       return Optional.of(
           Problem.of(Cause.INVALID_PTX, unsupported, Reason.NO_SUCH_PTX.of(version)));
     }

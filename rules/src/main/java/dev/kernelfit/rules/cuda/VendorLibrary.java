@@ -30,25 +30,27 @@ public final class VendorLibrary {
   private final GpuBinary binary;
   private final ComputeCapability gpu;
   private final String name;
+  private final Optional<GpuLibrary> known;
 
   public VendorLibrary(GpuBinary binary, ComputeCapability gpu) {
     this.binary = binary;
     this.gpu = gpu;
     this.name = binary.libraryName().orElse("");
+    this.known = GpuLibrary.named(name);
   }
 
   /** Returns its CUDA runtime. cuFFT's cannot be read from the file, but its soname tells. */
   Optional<Toolkit> runtime() {
-    if (binary.runtime().isPresent() || name.isEmpty()) {
+    if (binary.runtime().isPresent()) {
       return binary.runtime();
     }
-    return GpuLibrary.named(name)
+    return known
         .filter(GpuLibrary::hasGpuCode)
         .flatMap(library -> library.cudas().stream().findFirst());
   }
 
   Judgement judge(List<Choice> choices) {
-    boolean dispatches = DispatchingLibraries.contains(name);
+    boolean dispatches = known.isPresent() && DispatchingLibraries.contains(name);
     Judgement all =
         dispatches ? Coverage.judge(choices) : SpecialisedCode.judge(binary, choices, gpu);
     if (name.isEmpty() || choices.isEmpty()) {
@@ -80,6 +82,9 @@ public final class VendorLibrary {
 
   /** Returns what NVIDIA supports this release on, if that leaves the GPU out. */
   public Optional<LibrarySupport> excludingSupport() {
+    if (!LibrarySupport.mayList(name)) {
+      return Optional.empty();
+    }
     // The file's name may have the whole version, where the soname has only the major.
     String file = binary.location().fileName();
     Optional<LibraryName> soname = LibraryName.parse(name).filter(it -> !it.version().isEmpty());

@@ -7,6 +7,7 @@ import dev.kernelfit.core.facts.KnownFiles;
 import dev.kernelfit.rules.Role;
 import dev.kernelfit.rules.judgement.Reason;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -14,6 +15,7 @@ import java.util.Set;
 /** Knows the files that no program loads, on any device, by where they lie. */
 final class Bystanders {
   private final Set<String> caches = new HashSet<>();
+  private final IdentityHashMap<Subject, Optional<Standing>> standings = new IdentityHashMap<>();
 
   Bystanders(List<Inventory> inputs) {
     inputs.forEach(
@@ -44,6 +46,10 @@ final class Bystanders {
   }
 
   Optional<Standing> of(Subject subject) {
+    return standings.computeIfAbsent(subject, this::find);
+  }
+
+  private Optional<Standing> find(Subject subject) {
     GpuBinary file = subject.file();
     if (isCached(file.location(), subject.input())) {
       return Optional.of(Standing.excused(Role.BYSTANDER, Reason.IN_A_CACHE));

@@ -42,7 +42,7 @@ final class Counterparts {
   private static final Splitter WORDS = Splitter.onPattern("[-_/!.\\\\]").omitEmptyStrings();
   private static final String CLASS_PATH = "";
 
-  private final Function<GpuBinary, VariantName> fileNames;
+  private final Function<GpuBinary, String> fileNames;
   private final Function<GpuBinary, VariantName> paths;
   private final ListMultimap<String, FileVerdict> fittingByName = ArrayListMultimap.create();
   private final Map<String, Optional<FileVerdict>> byFolder = new HashMap<>();
@@ -51,7 +51,7 @@ final class Counterparts {
   /** Takes the verdicts of one application on one device, and what knows their files' names. */
   Counterparts(
       List<FileVerdict> verdicts,
-      Function<GpuBinary, VariantName> fileNames,
+      Function<GpuBinary, String> fileNames,
       Function<GpuBinary, VariantName> paths) {
     this.fileNames = fileNames;
     this.paths = paths;
@@ -93,9 +93,7 @@ final class Counterparts {
   /** The jars of a class path are one installation, as a library's platforms come in a jar each. */
   private String nameOf(FileVerdict verdict) {
     boolean isInJar = verdict.input().endsWith(".jar");
-    return (isInJar ? CLASS_PATH : verdict.input())
-        + "\0"
-        + fileNames.apply(verdict.binary()).onAnyPlatform();
+    return (isInJar ? CLASS_PATH : verdict.input()) + "\0" + fileNames.apply(verdict.binary());
   }
 
   private static String folderOf(FileVerdict verdict) {

@@ -52,7 +52,7 @@ public final class Engine {
   private final List<Skipped> skipped = new ArrayList<>();
 
   private final Bystanders bystanders;
-  private final IdentityHashMap<GpuBinary, VariantName> fileNames = new IdentityHashMap<>();
+  private final IdentityHashMap<GpuBinary, String> fileNames = new IdentityHashMap<>();
   private final IdentityHashMap<GpuBinary, VariantName> paths = new IdentityHashMap<>();
   private final Set<Inventory> artifacts = Sets.newIdentityHashSet();
   private final Set<Inventory> dependencies = Sets.newIdentityHashSet();
@@ -249,7 +249,9 @@ public final class Engine {
                 .toList();
     return new Counterparts(
         files,
-        file -> fileNames.computeIfAbsent(file, it -> VariantName.of(it.location().fileName())),
+        file ->
+            fileNames.computeIfAbsent(
+                file, it -> VariantName.of(it.location().fileName()).onAnyPlatform()),
         file -> paths.computeIfAbsent(file, it -> VariantName.of(it.name())));
   }
 

@@ -80,7 +80,7 @@ public final class FileVerdict extends Verdict {
     this.checks = checks;
     this.told = told;
     this.toFix = toFix;
-    this.worst = Collections.max(told, telling());
+    this.worst = told.size() == 1 ? told.get(0) : Collections.max(told, telling());
   }
 
   /**

@@ -9,6 +9,7 @@ import dev.kernelfit.core.Fix;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.rules.Outcome;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -109,7 +110,8 @@ public record Check(
   }
 
   public boolean is(Cause... causes) {
-    return cause().filter(List.of(causes)::contains).isPresent();
+    return judgement.problem().isPresent()
+        && Arrays.asList(causes).contains(judgement.problem().get().cause());
   }
 
   public boolean isForAnotherPlatform() {
