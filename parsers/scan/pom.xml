@@ -22,6 +22,10 @@
       <artifactId>kernelfit-parsers-binary</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.kernelfit</groupId>
+      <artifactId>kernelfit-parsers-flags</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
     </dependency>

@@ -23,6 +23,9 @@ module dev.kernelfit.parsers.flags {
   exports dev.kernelfit.parsers.flags.engine to
       dev.kernelfit.diagnosis,
       dev.kernelfit;
+  exports dev.kernelfit.parsers.flags.script to
+      dev.kernelfit.parsers.scan;
   exports dev.kernelfit.parsers.flags.source to
+      dev.kernelfit.parsers.scan,
       dev.kernelfit;
 }

@@ -3,6 +3,7 @@
 module dev.kernelfit.parsers.scan {
   requires dev.kernelfit.core;
   requires dev.kernelfit.parsers.binary;
+  requires dev.kernelfit.parsers.flags;
   requires aircompressor;
   requires jdk.unsupported; // for aircompressor, which cannot say so itself
   requires com.google.common;

@@ -119,6 +119,9 @@ public final class Cause {
   /** A library that the program needs, other than the driver's, was not found. */
   public static final Cause MISSING_LIBRARY = define("missing-library", Fault.ENVIRONMENT);
 
+  /** An image's command, or a file that it goes on to, is missing or cannot be executed. */
+  public static final Cause BAD_COMMAND = define("bad-command", Fault.ENVIRONMENT);
+
   /** NVIDIA's container hook refuses an image, as the machine does not meet its variables. */
   public static final Cause CONTAINER_REQUIREMENT =
       define("container-requirement", Fault.ENVIRONMENT);

@@ -42,6 +42,12 @@ public abstract class ContainerImage {
   /** Returns the variables that it sets. */
   public abstract Map<String, String> environment();
 
+  /** Returns its {@code PATH}, or the one that Docker and containerd give an image without one. */
+  public String path() {
+    return environment()
+        .getOrDefault("PATH", "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin");
+  }
+
   /** Returns its entry point, followed by its default arguments. */
   public abstract List<String> command();
 
@@ -50,6 +56,18 @@ public abstract class ContainerImage {
 
   /** Returns the folders that its {@code /etc/ld.so.conf} lists, with its includes, in order. */
   public abstract List<String> loaderFolders();
+
+  /** Returns the libraries that its {@code /etc/ld.so.cache} lists, in order. */
+  public abstract List<String> loaderCache();
+
+  /** Returns the folders that musl's loader searches, if a file in {@code /etc} lists them. */
+  public abstract List<String> muslFolders();
+
+  /**
+   * Returns what its command does. Empty if it has none, if a layer could not be read, or if 0.2.0
+   * saved it.
+   */
+  public abstract List<CommandStep> steps();
 
   /**
    * Builds a {@link ContainerImage}. Each of its accessors has a setter of the same name here, and

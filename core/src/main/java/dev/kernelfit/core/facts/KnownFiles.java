@@ -132,7 +132,12 @@ public final class KnownFiles {
 
   /** Returns whether a library of this name comes with the system, or with a language's runtime. */
   public static boolean isOfSystem(String soname) {
-    return match("system", soname).isPresent();
+    return match("system", soname).or(() -> match("host", soname)).isPresent();
+  }
+
+  /** Returns whether a container gets a library of this name from its host. */
+  public static boolean isOfHost(String soname) {
+    return match("host", soname).isPresent() || isOfDriver(soname);
   }
 
   /** Returns the processor that this file of rocBLAS is for, or "" if it is for all. */

@@ -207,7 +207,8 @@ public final class Engine {
     Device device = DeviceProfiles.of(given);
     IdentityHashMap<Subject, FileVerdict> verdicts = new IdentityHashMap<>();
 
-    Multimaps.index(subjects, it -> applications.of(it.file()))
+    Applications started = applications.on(device.vendor());
+    Multimaps.index(subjects, it -> started.of(it.file()))
         .asMap()
         .forEach(
             (application, files) -> {
@@ -262,10 +263,19 @@ public final class Engine {
 
   private FileVerdict withWhatIsNotKnown(FileVerdict verdict) {
     Inventory input = inputOf.get(verdict.binary());
-    return input != null
-            && !input.knowsPackages()
-            && !verdict.loads()
-            && input.binaries().size() > 1
+    if (input == null || input.knowsPackages()) {
+      return verdict;
+    }
+    if (verdict.loads()) {
+      return applications
+              .of(verdict.binary())
+              .image()
+              .filter(it -> !it.command().isEmpty())
+              .isPresent()
+          ? verdict.assuming(Assumption.COMMAND_NOT_KNOWN.of(input.name()))
+          : verdict;
+    }
+    return input.binaries().size() > 1
         ? verdict.assuming(Assumption.PACKAGES_NOT_KNOWN.of(input.name()))
         : verdict;
   }

@@ -15,6 +15,7 @@ import dev.kernelfit.rules.judgement.Check;
 import dev.kernelfit.rules.judgement.Problem;
 import dev.kernelfit.rules.judgement.Reason;
 import dev.kernelfit.rules.libraries.Application;
+import dev.kernelfit.rules.libraries.Command;
 import dev.kernelfit.rules.oci.Libcuda;
 import dev.kernelfit.rules.oci.LibcudaSearch;
 import dev.kernelfit.rules.oci.Platforms;
@@ -85,9 +86,13 @@ final class Launch {
     // The device's own variables are those of "docker run --env", which win.
     Map<String, String> variables = new LinkedHashMap<>(image.environment());
     variables.putAll(device.environment());
+    // The hook does not see what the command goes on to set.
+    Map<String, String> ofProgram = new LinkedHashMap<>(image.environment());
+    image.steps().forEach(step -> ofProgram.putAll(step.environment()));
+    ofProgram.putAll(device.environment());
     Device inside =
         device.toBuilder()
-            .environment(Maps.filterKeys(variables, name -> FOR_THE_RULES.matcher(name).matches()))
+            .environment(Maps.filterKeys(ofProgram, name -> FOR_THE_RULES.matcher(name).matches()))
             .build();
     // A machine that runs the image has its platform, whether the device says so or not.
     Device ofPlatform =
@@ -98,12 +103,13 @@ final class Launch {
             .toList();
 
     GpuBinary whole = GpuBinary.builder(image.root()).build();
+    Command command = application.command().orElseThrow();
     Optional<Check> wrongHost =
         platforms
             .check(whole)
             .or(
                 () ->
-                    application.programs().stream()
+                    Stream.concat(command.programs().stream(), application.programs().stream())
                         .flatMap(it -> Platforms.check(it, ofPlatform).stream())
                         .findFirst());
     Optional<Requirements> requirements =
@@ -128,6 +134,10 @@ final class Launch {
         verdict =
             mode.map(it -> it == ContainerMode.CDI ? after(unmetInCsv, cdi) : legacy)
                 .orElseGet(() -> underEither(legacy, cdi));
+      }
+      if (wrongHost.isEmpty()) {
+        verdict =
+            after(command.failure(), command.assumption().map(verdict::assuming).orElse(verdict));
       }
       verdicts.add(platforms.assumption().map(verdict::assuming).orElse(verdict));
     }

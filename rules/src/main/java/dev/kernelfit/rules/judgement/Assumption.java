@@ -54,7 +54,9 @@ public enum Assumption {
   LATER_LOADS("later-loads"),
   SAME_TENSORRT("same-tensorrt"),
   OWN_ROCM("own-rocm"),
-  COMPILED_AT_RUN_TIME("compiled-at-run-time");
+  COMPILED_AT_RUN_TIME("compiled-at-run-time"),
+  NOT_FOLLOWED("command-not-followed"),
+  COMMAND_NOT_KNOWN("command-not-followed");
 
   /** These say how a verdict was reached. The others may be wrong, and then so may a yes. */
   private static final Set<String> CERTAIN =

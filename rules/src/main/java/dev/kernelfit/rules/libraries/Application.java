@@ -30,6 +30,7 @@ public final class Application {
 
   private final Resolver resolver;
   private final Optional<ContainerImage> image;
+  private final Optional<Command> command;
   private final Optional<RunningProcess> process;
   private final List<GpuBinary> programs;
   private final Set<GpuBinary> unreached = Sets.newIdentityHashSet();
@@ -47,7 +48,9 @@ public final class Application {
   /** The workload, if one is named, is these programs and those files that it selects. */
   Application(
       Resolver resolver,
+      Packages packages,
       Optional<ContainerImage> image,
+      Optional<Command> command,
       Optional<RunningProcess> process,
       List<GpuBinary> files,
       List<GpuBinary> programs,
@@ -55,6 +58,7 @@ public final class Application {
       List<String> dataFiles) {
     this.resolver = resolver;
     this.image = image;
+    this.command = command;
     this.process = process;
     this.programs = programs;
     this.isNarrowed = workload.isPresent();
@@ -67,7 +71,12 @@ public final class Application {
             resolver.start(program).forEach(file -> programByFile.putIfAbsent(file, program)));
     List<GpuBinary> candidates =
         files.stream()
-            .filter(file -> isProgram(file) || file.mayHaveGpuCode() || resolver.isBinding(file))
+            .filter(
+                file ->
+                    isProgram(file)
+                        || file.mayHaveGpuCode()
+                        || resolver.isBinding(file)
+                        || (resolver.lacksOwnLibrary(file) && packages.of(file).isEmpty()))
             .toList();
     workload
         .map(
@@ -105,6 +114,11 @@ public final class Application {
   /** Returns the container image that it is, if it is one. */
   public Optional<ContainerImage> image() {
     return image;
+  }
+
+  /** Returns its image's command. */
+  public Optional<Command> command() {
+    return command;
   }
 
   /** Returns the process that it is, if it is one. */

@@ -2,6 +2,7 @@ package dev.kernelfit.rules.libraries;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
@@ -13,6 +14,7 @@ import dev.kernelfit.core.Location;
 import dev.kernelfit.core.RunningProcess;
 import dev.kernelfit.core.SoftwarePackage;
 import dev.kernelfit.core.Unread;
+import dev.kernelfit.core.Vendor;
 import dev.kernelfit.rules.loader.Loader;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -30,6 +33,7 @@ import java.util.stream.Stream;
  */
 public final class Applications {
   private final Loader loader;
+  private final Supplier<Applications> withoutHook;
   private final Packages packages;
   private final List<RunningProcess> processes;
   private final List<Inventory> inventories;
@@ -37,9 +41,15 @@ public final class Applications {
 
   /** Throws an {@link InvalidInputException} if the entry names no program, or several. */
   public Applications(List<Inventory> inputs, Workload workload) {
+    this(inputs, workload, true);
+  }
+
+  private Applications(List<Inventory> inputs, Workload workload, boolean hasHook) {
     inventories = ImmutableList.copyOf(Iterables.concat(inputs, workload.libraryPath()));
-    loader =
+    Loader hooked =
         Loader.over(inventories, workload.libraryPath().stream().map(Inventory::name).toList());
+    loader = hasHook ? hooked : hooked.withoutHook();
+    withoutHook = Suppliers.memoize(() -> new Applications(inputs, workload, false));
     processes = inputs.stream().flatMap(it -> it.processes().stream()).toList();
     Map<Optional<Location>, List<GpuBinary>> files = new HashMap<>();
     List<Optional<ContainerImage>> images = new ArrayList<>(List.of(Optional.empty()));
@@ -63,11 +73,14 @@ public final class Applications {
           !programs.isEmpty() || packages.isAnyNamed(it -> loader.imageAt(it).equals(image))
               ? Optional.of(packages::isInWorkload)
               : Optional.empty();
+      Resolver resolver = new Resolver(loader, inputs, workload, image);
       byImage.put(
           root,
           new Application(
-              new Resolver(loader, inputs, workload, image),
+              resolver,
+              packages,
               image,
+              image.map(it -> new Command(it, loader, resolver, programs.isEmpty())),
               Optional.empty(),
               own,
               programs.isEmpty() ? image.flatMap(loader::entryPoint).stream().toList() : programs,
@@ -81,6 +94,8 @@ public final class Applications {
           root,
           new Application(
               resolver,
+              packages,
+              Optional.empty(),
               Optional.empty(),
               Optional.of(process),
               files.getOrDefault(root, List.of()),
@@ -88,6 +103,16 @@ public final class Applications {
               Optional.empty(),
               List.of()));
     }
+  }
+
+  /**
+   * Returns them as they start on this vendor's machines. Only NVIDIA's toolkit refreshes an
+   * image's ld.so.cache.
+   */
+  public Applications on(Vendor vendor) {
+    return vendor == Vendor.NVIDIA || byImage.values().stream().allMatch(it -> it.image().isEmpty())
+        ? this
+        : withoutHook.get();
   }
 
   public Packages packages() {

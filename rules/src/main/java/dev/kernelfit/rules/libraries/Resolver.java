@@ -3,10 +3,15 @@ package dev.kernelfit.rules.libraries;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Sets;
+import dev.kernelfit.core.CommandStep;
 import dev.kernelfit.core.ContainerImage;
 import dev.kernelfit.core.GpuBinary;
+import dev.kernelfit.core.HostOs;
 import dev.kernelfit.core.Inventory;
+import dev.kernelfit.core.Linkage;
 import dev.kernelfit.core.Unread;
 import dev.kernelfit.core.facts.GpuLibrary;
 import dev.kernelfit.core.facts.KnownFiles;
@@ -44,6 +49,7 @@ final class Resolver {
   private final Optional<ContainerImage> image;
   private final boolean isSelfContained;
   private final boolean hasSystem;
+  private final boolean bringsSystem;
   private final Map<String, List<GpuBinary>> byStem = new HashMap<>();
   private final List<Unread> unread = new ArrayList<>();
   private final IdentityHashMap<GpuBinary, List<Dependency>> dependencies = new IdentityHashMap<>();
@@ -54,6 +60,7 @@ final class Resolver {
     this.loader = loader;
     this.image = image;
     this.hasSystem = workload.hasSystem();
+    this.bringsSystem = image.filter(it -> bringsSystem(it, inputs)).isPresent();
     this.isSelfContained = workload.isSelfContained() || image.isPresent();
     workload.libraryPath().forEach(folder -> libraryPath.addAll(folder.binaries()));
     for (Inventory inventory : Iterables.concat(inputs, workload.libraryPath())) {
@@ -68,6 +75,53 @@ final class Resolver {
           .filter(it -> isMounted || loader.imageAt(it.location()).equals(image))
           .forEach(unread::add);
     }
+  }
+
+  /**
+   * An image with neither a command nor a program only carries files, and of one in format 1 too
+   * little is known.
+   */
+  private boolean bringsSystem(ContainerImage image, List<Inventory> inputs) {
+    return image.command().isEmpty()
+        ? inputs.stream()
+            .flatMap(it -> it.binaries().stream())
+            .anyMatch(it -> isProgram(it) && loader.imageOf(it).equals(Optional.of(image)))
+        : !image.steps().isEmpty();
+  }
+
+  private static boolean isProgram(GpuBinary file) {
+    return file.linkage().flatMap(Linkage::interpreter).isPresent();
+  }
+
+  /** Returns whether no system but the inputs can supply this library. */
+  private boolean mustBeHere(GpuBinary user, String name) {
+    return hasSystem
+        || (bringsSystem
+            && user.os().equals(Optional.of(HostOs.LINUX))
+            && !KnownFiles.isOfHost(name));
+  }
+
+  /**
+   * Returns whether this is a program of a self-contained folder, which lacks a library that is
+   * none of the system's.
+   */
+  boolean lacksOwnLibrary(GpuBinary file) {
+    return isSelfContained
+        && image.isEmpty()
+        && isProgram(file)
+        && of(file).stream()
+            .anyMatch(it -> it.state() == State.MISSING && isUnversioned(it.name()));
+  }
+
+  /** Returns what keeps a step of the image's command from starting, by the file that needs it. */
+  ListMultimap<GpuBinary, Dependency> missing(GpuBinary program, CommandStep step) {
+    Loading loading = loader.start(program, Optional.of(step));
+    ListMultimap<GpuBinary, Dependency> all = LinkedListMultimap.create();
+    loading
+        .lookups()
+        .forEach(it -> all.put(it.user(), inOrder(loading, it, declared.link(it.name()))));
+    all.values().removeIf(it -> it.state() != State.MISSING);
+    return all;
   }
 
   boolean isSelfContained() {
@@ -111,10 +165,8 @@ final class Resolver {
     IdentityHashMap<GpuBinary, List<Dependency>> found = new IdentityHashMap<>();
     loaded.forEach(user -> found.put(user, new ArrayList<>()));
     for (Lookup lookup : loading.lookups()) {
-      if (lookup.user().linkage().orElseThrow().libraries().contains(lookup.name())) {
-        requireNonNull(found.get(lookup.user()))
-            .add(inOrder(loading, lookup, declared.link(lookup.name())));
-      }
+      requireNonNull(found.get(lookup.user()))
+          .add(inOrder(loading, lookup, declared.link(lookup.name())));
     }
     opened.forEach((user, parts) -> requireNonNull(found.get(user)).addAll(parts));
     // A library of several programs has to load in each.
@@ -161,6 +213,7 @@ final class Resolver {
     if (lookup.library().isPresent()) {
       GpuBinary library = lookup.library().get();
       return flaw(user, need, library, loading::loaded)
+          .filter(it -> loading.checksVersions() || it.kind() != Reason.LACKS_VERSION)
           .map(
               it ->
                   unfound(
@@ -174,7 +227,7 @@ final class Resolver {
     }
     Optional<GpuBinary> astray = candidates(user, need.name()).stream().findFirst();
     boolean matters =
-        hasSystem
+        mustBeHere(user, need.name())
             || need.known().isPresent()
             || astray.filter(this::leadsToGpu).isPresent()
             || isApplicationsOwn(need.name());
@@ -182,7 +235,12 @@ final class Resolver {
         ? absent(
             need,
             astray
-                .map(it -> Reason.OFF_THE_PATH.of(it.location()))
+                .map(
+                    it ->
+                        (loading.awaitsLdconfig(it)
+                                ? Reason.NOT_IN_LOADER_CACHE
+                                : Reason.OFF_THE_PATH)
+                            .of(it.location()))
                 .or(() -> nearMiss(user, need.name())))
         : unfound(need, State.SYSTEM, Optional.empty());
   }
@@ -212,8 +270,9 @@ final class Resolver {
     if (need.kind() == Kind.PLUGIN) {
       return Optional.empty();
     }
-    // A compiler's sysroot has an old C library, which says nothing of the system's.
-    if (need.known().isEmpty() && !hasSystem) {
+    boolean isOwn = isProgram(user) && isSelfContained && isUnversioned(need.name());
+    // An old copy of a system's library says nothing of the machine's.
+    if (need.known().isEmpty() && !mustBeHere(user, need.name()) && !isOwn) {
       return Optional.of(unfound(need, State.SYSTEM, Optional.empty()));
     }
     if (!candidates.isEmpty()) {

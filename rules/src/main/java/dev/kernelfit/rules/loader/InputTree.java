@@ -5,6 +5,7 @@ import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.Inventory;
 import dev.kernelfit.core.Location;
 import dev.kernelfit.core.Unread;
+import dev.kernelfit.core.facts.KnownFiles;
 import dev.kernelfit.core.tasks.Cancellation;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,6 +14,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +24,7 @@ final class InputTree {
   private final Node host = new Node();
   private final Node workingFolder = host.unplacedFolder(".");
   private final Map<String, String> realPaths = new HashMap<>();
+  private final List<Node> links = new ArrayList<>();
   private final Set<Node> packages = new LinkedHashSet<>();
   private final IdentityHashMap<GpuBinary, Node> nodes = new IdentityHashMap<>();
   private final Map<String, List<Node>> byLowerCaseName = new HashMap<>();
@@ -39,8 +43,21 @@ final class InputTree {
         packages.remove(root);
       }
       addFiles(inventory);
+      inventory.dataFiles().stream()
+          .flatMap(it -> KnownFiles.cacheAround(it.toString()).stream())
+          .map(this::resolve)
+          .filter(Objects::nonNull)
+          .forEach(it -> it.isCache = true);
     }
     realPaths.forEach(this::addOtherNames);
+    // ldconfig lists a link under the soname of its file, whatever the link is called.
+    for (Node link : links) {
+      Optional.ofNullable(link.target())
+          .map(it -> it.binary)
+          .flatMap(GpuBinary::libraryName)
+          .filter(it -> !it.equals(link.name))
+          .ifPresent(it -> index(it, link));
+    }
   }
 
   private void addFiles(Inventory inventory) {
@@ -82,6 +99,7 @@ final class InputTree {
   private void addLink(Node node, String target) {
     if (node.link == null && node.binary == null && node.children().isEmpty()) {
       node.link = target;
+      links.add(node);
       index(node.name, node);
     }
   }

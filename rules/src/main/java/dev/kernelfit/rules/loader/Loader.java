@@ -1,11 +1,14 @@
 package dev.kernelfit.rules.loader;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Streams;
+import dev.kernelfit.core.CommandStep;
 import dev.kernelfit.core.ContainerImage;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.HostCpu;
 import dev.kernelfit.core.HostOs;
 import dev.kernelfit.core.Inventory;
+import dev.kernelfit.core.Linkage;
 import dev.kernelfit.core.Location;
 import dev.kernelfit.core.facts.KnownFiles;
 import java.util.Arrays;
@@ -21,18 +24,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds files among inventories. The package's page shows how. Not thread-safe. */
 public final class Loader {
-  // What Docker and containerd give an image that sets none.
-  private static final String DEFAULT_PATH =
-      "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 
   /** All that a process's search paths depend on. */
-  private record Start(Node folder, Optional<HostOs> os, Optional<HostCpu> cpu) {}
+  private record Start(
+      Node folder,
+      Optional<HostOs> os,
+      Optional<HostCpu> cpu,
+      Optional<String> interpreter,
+      Optional<CommandStep> step) {}
 
   private final InputTree tree;
   private final List<Node> libraryPath;
+  private final boolean refreshesCache;
   private final Map<Start, SearchPaths> searchPaths = new HashMap<>();
 
-  private Loader(InputTree tree, List<Node> libraryPath) {
+  private Loader(InputTree tree, List<Node> libraryPath, boolean refreshesCache) {
+    this.refreshesCache = refreshesCache;
     this.tree = tree;
     this.libraryPath = libraryPath;
   }
@@ -41,7 +48,15 @@ public final class Loader {
   public static Loader over(List<Inventory> inventories, List<String> libraryPath) {
     InputTree tree = new InputTree(inventories);
     return new Loader(
-        tree, libraryPath.stream().map(tree::folder).filter(Objects::nonNull).toList());
+        tree, libraryPath.stream().map(tree::folder).filter(Objects::nonNull).toList(), true);
+  }
+
+  /**
+   * Returns it for a machine that does not run ldconfig as a container starts, as NVIDIA's hook
+   * does.
+   */
+  public Loader withoutHook() {
+    return new Loader(tree, libraryPath, false);
   }
 
   /** Returns the binary that a name leads to through links, such as {@code app.tar!/bin/app}. */
@@ -49,8 +64,14 @@ public final class Loader {
     return binaryAt(tree.resolve(name));
   }
 
-  /** Returns the program that an image starts, unless that is a script or is not there. */
+  /** Returns the program that an image's command ends in, as far as that is known. */
   public Optional<GpuBinary> entryPoint(ContainerImage image) {
+    if (!image.steps().isEmpty()) {
+      return lastStart(image)
+          .filter(it -> it.kind() == CommandStep.Kind.RUNS)
+          .flatMap(it -> program(image, it.subject()));
+    }
+    // An inventory in format 1 knows no scripts.
     List<String> words = image.command();
     while (words.size() > 1 && KnownFiles.isLauncher(words.get(0))) {
       // Some of its options take a value, so only "--" shows where they end.
@@ -66,8 +87,7 @@ public final class Loader {
     if (root == null) {
       return Optional.empty();
     }
-    String path =
-        command.contains("/") ? "" : image.environment().getOrDefault("PATH", DEFAULT_PATH);
+    String path = command.contains("/") ? "" : image.path();
     return Splitter.on(':')
         .splitToStream(path)
         .map(folder -> folder.isEmpty() ? command : folder + "/" + command)
@@ -86,9 +106,37 @@ public final class Loader {
     return Optional.ofNullable(tree.add(file).root.image);
   }
 
-  /** Loads a program, or a library as if it were one. */
+  /**
+   * Loads a program, or a library as if it were one. In an image it gets the variables that the
+   * command has set.
+   */
   public Loading start(GpuBinary program) {
-    return new Loading(pathsOf(program), program, tree.nodeOf(program).parent);
+    return start(program, imageOf(program).flatMap(Loader::lastStart));
+  }
+
+  /** Loads a program as this step of an image's command does. */
+  public Loading start(GpuBinary program, Optional<CommandStep> step) {
+    Node folder = tree.nodeOf(program).parent;
+    // A script may run ldconfig where it was not followed.
+    boolean isCacheFresh =
+        refreshesCache
+            || step.isEmpty()
+            || imageOf(program).orElseThrow().steps().stream()
+                .anyMatch(it -> it.kind() == CommandStep.Kind.NOT_FOLLOWED);
+    SearchPaths paths =
+        searchPaths.computeIfAbsent(
+            new Start(
+                folder,
+                program.os(),
+                program.cpu(),
+                program.linkage().flatMap(Linkage::interpreter),
+                step),
+            unused -> new SearchPaths(tree, program, libraryPath, step, isCacheFresh));
+    return new Loading(paths, program, folder);
+  }
+
+  private static Optional<CommandStep> lastStart(ContainerImage image) {
+    return Streams.findLast(image.steps().stream().filter(CommandStep::startsProgram));
   }
 
   /**
@@ -103,6 +151,7 @@ public final class Loader {
       if (file != null
           && file.binary != null
           && Search.fits(user, file.binary)
+          && (image.isEmpty() || !node.isInCache() || tree.nodeOf(user).isInCache())
           && (file.root.image == null || image.equals(Optional.of(file.root.image)))
           && (SearchPaths.isWindows(user)
               || node.name.equals(fileName)
@@ -119,12 +168,6 @@ public final class Loader {
   private static int commonStart(String a, String b) {
     int first = Arrays.mismatch(a.toCharArray(), b.toCharArray());
     return a.lastIndexOf('/', first < 0 ? a.length() : first - 1);
-  }
-
-  private SearchPaths pathsOf(GpuBinary program) {
-    return searchPaths.computeIfAbsent(
-        new Start(tree.nodeOf(program).parent, program.os(), program.cpu()),
-        start -> new SearchPaths(tree, program, libraryPath));
   }
 
   private static Optional<GpuBinary> binaryAt(@Nullable Node node) {

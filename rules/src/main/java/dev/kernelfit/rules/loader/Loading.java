@@ -23,13 +23,21 @@ public final class Loading {
   private final List<User> users = new ArrayList<>();
   private final IdentityHashMap<GpuBinary, User> byBinary = new IdentityHashMap<>();
   private final Map<String, GpuBinary> byName = new HashMap<>();
-  private final List<Lookup> lookups = new ArrayList<>();
+
+  private final List<Lookup> links = new ArrayList<>();
   private int linked;
 
   Loading(SearchPaths paths, GpuBinary program, Node folder) {
     this.paths = paths;
     this.isWindows = SearchPaths.isWindows(program);
     add(paths.user(program, folder, List.of()));
+    User first = users.get(0);
+    paths.interpreter.ifPresent(it -> links.add(load(first, it)));
+    // The loader only warns of a library that it cannot preload.
+    paths.preloads.stream()
+        .map(it -> search(first, it))
+        .filter(it -> !it.isMissing())
+        .forEach(links::add);
     link();
   }
 
@@ -38,9 +46,19 @@ public final class Loading {
     return users.stream().map(User::binary).toList();
   }
 
-  /** Returns every need of every loaded file, found or not, in the order of loading. */
+  /** Returns every link of every loaded file, found or not, in the order of loading. */
   public List<Lookup> lookups() {
-    return List.copyOf(lookups);
+    return List.copyOf(links);
+  }
+
+  /** Returns whether the loader minds symbol versions, which musl's does not. */
+  public boolean checksVersions() {
+    return !paths.isMusl;
+  }
+
+  /** Returns whether this library would be found if the image's ld.so.cache were up to date. */
+  public boolean awaitsLdconfig(GpuBinary library) {
+    return paths.awaitsLdconfig(library);
   }
 
   /**
@@ -71,19 +89,16 @@ public final class Loading {
       Cancellation.stopIfInterrupted();
       User user = users.get(linked);
       for (String name : user.binary().linkage().map(Linkage::libraries).orElse(List.of())) {
-        load(user, name);
+        links.add(load(user, name));
       }
     }
   }
 
   private Lookup load(User user, String name) {
     Optional<GpuBinary> known = Optional.ofNullable(byName.get(key(name)));
-    Lookup lookup =
-        known.isPresent()
-            ? new Lookup(user.binary(), name, Source.LOADED, known, Optional.empty())
-            : search(user, name);
-    lookups.add(lookup);
-    return lookup;
+    return known.isPresent()
+        ? new Lookup(user.binary(), name, Source.LOADED, known, Optional.empty())
+        : search(user, name);
   }
 
   private Lookup search(User user, String name) {
@@ -107,7 +122,7 @@ public final class Loading {
     byBinary.put(binary, user);
     Optional<String> name =
         isWindows ? Optional.of(binary.location().fileName()) : binary.libraryName();
-    name.ifPresent(it -> byName.putIfAbsent(key(it), binary));
+    name.filter(unused -> !paths.isMusl).ifPresent(it -> byName.putIfAbsent(key(it), binary));
   }
 
   private String key(String name) {

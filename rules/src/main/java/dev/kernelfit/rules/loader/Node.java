@@ -35,6 +35,9 @@ final class Node {
   /** Set on the root of an image, and of each archive in it. */
   @Nullable ContainerImage image;
 
+  /** Set on a package cache, whose files nothing loads. */
+  boolean isCache;
+
   private Map<String, Node> children = Map.of();
   private @Nullable Map<String, Node> childrenInAnyCase;
 
@@ -93,6 +96,14 @@ final class Node {
 
   private String key(String step) {
     return isSealed ? SealedPaths.step(step) : step;
+  }
+
+  boolean isInCache() {
+    Node at = this;
+    while (!at.isCache && !at.equals(root)) {
+      at = at.parent;
+    }
+    return at.isCache;
   }
 
   Collection<Node> children() {

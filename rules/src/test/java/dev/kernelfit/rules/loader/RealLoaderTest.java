@@ -19,6 +19,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,7 +43,8 @@ class RealLoaderTest {
     Run.in(folder, Needs.tool("gcc"), "trace.c", "-o", "trace").succeeded();
     Files.copy(LD_SO, folder.resolve("ld.so"));
     Set<Source> sources = EnumSet.noneOf(Source.class);
-    for (int seed = 0; seed < TREES; seed++) {
+    // In the last, a link is called otherwise than the soname of its file.
+    for (int seed : IntStream.concat(IntStream.range(0, TREES), IntStream.of(2478)).toArray()) {
       Path root = folder.resolve("tree" + seed);
       RandomTree tree = new RandomTree(root, template, seed);
       String trace = trace(root, tree);

@@ -41,6 +41,11 @@ public final class Needs {
     return found.orElseThrow();
   }
 
+  /** For a test that changes its root folder. */
+  public static void root() {
+    require(System.getProperty("user.name").equals("root"), "root");
+  }
+
   private static void require(boolean present, String what) {
     if (Boolean.getBoolean("kernelfit.requireAll")) {
       assertTrue(present, "needs " + what);

@@ -24,10 +24,25 @@ public sealed interface Entry {
    * @param digest one that the tree vouches for, such as "sha256:" and hex digits. A name that
    *     looks like one is not enough, since the file may have been damaged
    */
-  record File(String path, long size, boolean isFleeting, Opener opener, Optional<String> digest)
+  record File(
+      String path,
+      long size,
+      boolean isFleeting,
+      Opener opener,
+      Optional<String> digest,
+      boolean isExecutable)
       implements Entry {
+    public File(
+        String path, long size, boolean isFleeting, Opener opener, Optional<String> digest) {
+      this(path, size, isFleeting, opener, digest, false);
+    }
+
     public File(String path, long size, boolean isFleeting, Opener opener) {
       this(path, size, isFleeting, opener, Optional.empty());
+    }
+
+    File executableIf(boolean is) {
+      return new File(path, size, isFleeting, opener, digest, is);
     }
   }
 

@@ -100,7 +100,9 @@ public final class TarTree implements FileTree {
     TarArchiveInputStream parser = new TarArchiveInputStream(filling, BLOCK, BLOCK, "UTF-8", true);
     Optional<TarArchiveEntry> header =
         feed.parseHeader(WHAT, () -> Optional.ofNullable(parser.getNextEntry()));
-    return Optional.of(entry(parser, header.orElseThrow(() -> cut("a header"))));
+    Entry entry = entry(parser, header.orElseThrow(() -> cut("a header")));
+    boolean isExecutable = (header.get().getMode() & 0111) != 0;
+    return Optional.of(entry instanceof Entry.File file ? file.executableIf(isExecutable) : entry);
   }
 
   private void skipToHeader() throws IOException {

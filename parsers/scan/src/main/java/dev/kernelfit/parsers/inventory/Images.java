@@ -12,9 +12,9 @@ import dev.kernelfit.parsers.files.Entry;
 import dev.kernelfit.parsers.files.UnreadableException;
 import dev.kernelfit.parsers.files.image.ImageDocuments;
 import dev.kernelfit.parsers.files.image.ImageIndex;
-import dev.kernelfit.parsers.files.image.LoaderConfig;
 import dev.kernelfit.parsers.files.image.Manifest;
 import dev.kernelfit.parsers.files.image.MergedTree;
+import dev.kernelfit.parsers.inventory.ImageFiles.LayerFile;
 import dev.kernelfit.parsers.inventory.TreeScanner.Scanned;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -38,13 +38,6 @@ import org.jspecify.annotations.Nullable;
  * read by then as a tar archive of its own. Here those results give way to the merged tree's.
  */
 final class Images implements ImageIndex.Parts {
-
-  /** A file of the layer that lies here. */
-  private record LayerFile(Location layer, Listing.Item item) {
-    String path() {
-      return item.entry().path();
-    }
-  }
 
   private final NavigableMap<String, Scanned> items;
   private final String folder;
@@ -122,28 +115,21 @@ final class Images implements ImageIndex.Parts {
   }
 
   private void merge(Manifest manifest, Location root) throws IOException {
-    MergedTree<LayerFile> tree = new MergedTree<>();
+    ImageFiles files = new ImageFiles();
+    boolean isComplete = true;
     for (Manifest.Layer layer : manifest.layers()) {
       used.add(follow(folder + layer.path()));
       try {
         ScanResult file = find(layer.path()).orElseGet(() -> new ScanResult(out.location));
-        MergedTree<LayerFile> into = tree;
-        Listing listing = checked(layer, file);
-        into.startLayer();
-        listing.replay(
-            (entry, item) ->
-                into.add(entry, item == null ? null : new LayerFile(file.location, item)));
+        files.add(file.location, checked(layer, file));
       } catch (UnreadableException e) {
         problems.put(layer.path(), e);
-        tree = new MergedTree<>(); // this layer may delete or replace anything below it
+        isComplete = false;
+        files = new ImageFiles(); // this layer may delete or replace anything below it
       }
     }
-    addFiles(tree, root);
-    out.images.add(
-        manifest.config().toBuilder()
-            .root(root)
-            .loaderFolders(LoaderConfig.folders(tree, it -> it.item().loaderLines()))
-            .build());
+    addFiles(files.tree, root);
+    out.images.add(files.describe(manifest.config(), isComplete).root(root).build());
   }
 
   private static Listing checked(Manifest.Layer layer, ScanResult file) throws UnreadableException {

@@ -20,7 +20,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -39,12 +38,12 @@ public record Listing(List<String> paths, SortedMap<Integer, Item> items) {
       excerpts = List.copyOf(excerpts);
     }
 
-    /** Returns what {@code ld.so.conf} would find in the file. */
-    List<String> loaderLines() {
+    /** Returns the lines that were kept of the file as one of this kind. */
+    List<String> lines(Metadata kind) {
       return excerpts.stream()
           .filter(
               it ->
-                  it.kind() == Metadata.LOADER_CONFIG
+                  it.kind() == kind
                       && it.location().fileName().equals(Location.of(entry.path()).fileName()))
           .flatMap(it -> it.all("lines").stream())
           .toList();
@@ -65,7 +64,10 @@ public record Listing(List<String> paths, SortedMap<Integer, Item> items) {
     private final StringBuilder chunk = new StringBuilder();
     private String last = "";
 
-    /** Writes how much is shared, how much follows, and that rest. A folder's ends in a slash. */
+    /**
+     * Writes how much is shared, how much follows, an x if it is executable, and that rest. A
+     * folder's ends in a slash.
+     */
     void add(Entry entry) throws UnreadableException {
       String path = entry instanceof Entry.Folder ? entry.path() + "/" : entry.path();
       int shared = Strings.commonPrefix(path, last).length();
@@ -74,6 +76,7 @@ public record Listing(List<String> paths, SortedMap<Integer, Item> items) {
           .append(' ')
           .append(path.length() - shared)
           .append(' ')
+          .append(entry instanceof Entry.File file && file.isExecutable() ? 'x' : '-')
           .append(path, shared, path.length());
       last = path;
       if (chunk.length() >= CHUNK && finish().size() >= MOST_CHUNKS) {
@@ -90,8 +93,13 @@ public record Listing(List<String> paths, SortedMap<Integer, Item> items) {
     }
   }
 
+  @FunctionalInterface
+  interface Visitor {
+    void visit(Entry entry, @Nullable Item item, boolean isExecutable);
+  }
+
   /** Goes through all entries of a tar archive, with the item of those that have one. */
-  void replay(BiConsumer<Entry, @Nullable Item> action) throws InterruptedIOException {
+  void replay(Visitor action) throws InterruptedIOException {
     String path = "";
     int index = 0;
     for (String chunk : paths) {
@@ -100,14 +108,14 @@ public record Listing(List<String> paths, SortedMap<Integer, Item> items) {
         int first = chunk.indexOf(' ', at);
         int second = chunk.indexOf(' ', first + 1);
         String shared = path.substring(0, Integer.parseInt(chunk, at, first, 10));
-        at = second + 1 + Integer.parseInt(chunk, first + 1, second, 10);
-        path = shared + chunk.substring(second + 1, at);
+        at = second + 2 + Integer.parseInt(chunk, first + 1, second, 10);
+        path = shared + chunk.substring(second + 2, at);
         Item item = items.get(index);
         Entry plain =
             path.endsWith("/")
                 ? new Entry.Folder(path.substring(0, path.length() - 1))
                 : new Entry.Other(path);
-        action.accept(item == null ? plain : item.entry(), item);
+        action.visit(item == null ? plain : item.entry(), item, chunk.charAt(second + 1) == 'x');
       }
     }
   }
@@ -116,7 +124,7 @@ public record Listing(List<String> paths, SortedMap<Integer, Item> items) {
   void addTo(ScanResult out, Function<String, Location> naming) throws InterruptedIOException {
     Map<String, Item> last = new LinkedHashMap<>();
     replay(
-        (entry, item) -> {
+        (entry, item, isExecutable) -> {
           // GNU tar stores a file that it is given twice as a hard link to itself.
           if (entry instanceof Entry.HardLink link && link.target().equals(link.path())) {
             return;

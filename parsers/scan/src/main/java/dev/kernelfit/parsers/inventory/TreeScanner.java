@@ -9,6 +9,7 @@ import dev.kernelfit.core.Location;
 import dev.kernelfit.core.Unread;
 import dev.kernelfit.core.facts.KnownFiles;
 import dev.kernelfit.parsers.binary.io.Expansion;
+import dev.kernelfit.parsers.command.Follower;
 import dev.kernelfit.parsers.files.Content;
 import dev.kernelfit.parsers.files.Entry;
 import dev.kernelfit.parsers.files.FileTree;
@@ -25,6 +26,7 @@ import java.io.InterruptedIOException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Function;
@@ -42,6 +44,10 @@ final class TreeScanner {
   private static final long MOST_METADATA = 512 << 20;
   private static final long BLOCK = 4 << 10;
 
+  private static final long MOST_SCRIPT_BYTES = 32 << 20;
+  private static final Set<Metadata> OF_IMAGES =
+      Set.of(Metadata.LOADER_CONFIG, Metadata.LOADER_CACHE, Metadata.SCRIPT);
+
   /** A link, or a file of which something was learned. */
   record Scanned(Entry entry, ScanResult result) {}
 
@@ -53,6 +59,7 @@ final class TreeScanner {
   private final Listing.PathPacker paths = new Listing.PathPacker();
   private final SortedMap<Integer, Scanned> scanned = new ConcurrentSkipListMap<>();
   private long metadataBytes;
+  private long scriptBytes;
 
   /** Takes the place of the archive, or none for a folder, whose files each have their own. */
   TreeScanner(
@@ -120,8 +127,13 @@ final class TreeScanner {
   private Optional<Metadata> metadata(Entry.File file) {
     Optional<Metadata> kind =
         Metadata.of(file.path())
+            .or(() -> Optional.of(Metadata.SCRIPT).filter(it -> file.isExecutable()))
             .filter(it -> file.size() <= Metadata.LARGEST && !context.isBehindLink())
-            .filter(it -> it != Metadata.LOADER_CONFIG || tree instanceof TarTree);
+            .filter(it -> !OF_IMAGES.contains(it) || tree instanceof TarTree);
+    if (kind.equals(Optional.of(Metadata.SCRIPT))) {
+      scriptBytes += file.size() <= Follower.LARGEST ? Math.max(BLOCK, file.size()) : 0;
+      return kind.filter(it -> file.size() <= Follower.LARGEST && scriptBytes <= MOST_SCRIPT_BYTES);
+    }
     if (kind.isEmpty() || kind.get() == Metadata.LOADER_CONFIG) {
       return kind.filter(it -> file.size() <= LoaderConfig.LARGEST);
     }

@@ -1,5 +1,7 @@
 package dev.kernelfit.parsers.metadata;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ListMultimap;
@@ -8,16 +10,20 @@ import com.google.gson.JsonParser;
 import com.google.gson.stream.JsonReader;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
+import dev.kernelfit.parsers.command.Follower;
 import dev.kernelfit.parsers.files.image.LoaderConfig;
 import dev.kernelfit.parsers.inventory.Ending;
 import java.io.IOException;
 import java.io.StringReader;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamException;
@@ -31,6 +37,12 @@ final class Formats {
   private static final Pattern SPECS = Pattern.compile("# *(?:update|install|create) specs: *(.+)");
   private static final List<String> DEPENDENCY = List.of("project", "dependencies", "dependency");
 
+  private static final int CACHE_COUNT_AT = 20;
+  private static final int CACHE_FIRST_PATH_AT = 56;
+  private static final int CACHE_ENTRY_BYTES = 24;
+  private static final int LONGEST_LIBRARY_PATH = 1024;
+  private static final int MOST_CACHED = 20_000;
+
   private Formats() {}
 
   static List<ListMultimap<String, String>> lines(String text, Set<String> unused) {
@@ -40,6 +52,32 @@ final class Formats {
   static List<ListMultimap<String, String>> loaderLines(String text, Set<String> unused) {
     List<String> lines = LoaderConfig.lines(text.lines());
     return lines.isEmpty() ? List.of() : only(LINES, lines.stream());
+  }
+
+  static List<ListMultimap<String, String>> script(String text, Set<String> unused) {
+    return Follower.excerpt(text).map(it -> only(LINES, Stream.of(it))).orElse(List.of());
+  }
+
+  /**
+   * Reads glibc's ld.so.cache, one byte to a character. An older table may come before this one.
+   */
+  static List<ListMultimap<String, String>> cachedLibraries(String bytes, Set<String> unused) {
+    String cache = bytes.substring(bytes.indexOf("glibc-ld.so.cache1.1"));
+    ByteBuffer table = ByteBuffer.wrap(cache.getBytes(ISO_8859_1)).order(ByteOrder.LITTLE_ENDIAN);
+    return only(
+        LINES,
+        IntStream.range(0, table.getInt(CACHE_COUNT_AT))
+            .map(entry -> table.getInt(CACHE_FIRST_PATH_AT + entry * CACHE_ENTRY_BYTES))
+            .distinct()
+            .mapToObj(
+                at ->
+                    cache.substring(
+                        at,
+                        at
+                            + cache
+                                .substring(at, Math.min(cache.length(), at + LONGEST_LIBRARY_PATH))
+                                .indexOf(0)))
+            .limit(MOST_CACHED));
   }
 
   static List<ListMultimap<String, String>> paths(String text, Set<String> unused) {

@@ -1,5 +1,6 @@
 package dev.kernelfit.parsers.metadata;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.ImmutableSet;
@@ -69,7 +70,12 @@ public enum Metadata {
       "optionalDependencies",
       "peerDependencies"),
   /** What {@code ld.so.conf} may include, or have a link to. */
-  LOADER_CONFIG("[^/]*conf|[^/]*ld\\.so\\.conf.*", Formats::loaderLines),
+  LOADER_CONFIG("[^/]*conf|[^/]*ld\\.so\\.conf.*|ld-musl-[^/]+\\.path", Formats::loaderLines),
+
+  LOADER_CACHE("etc/ld\\.so\\.cache", Formats::cachedLibraries),
+
+  /** What a shell may source. Any small executable file is read as one too. */
+  SCRIPT("[^/]*\\.(?:sh|bash|env)|activate", Formats::script),
   /** The header of an RPM package. */
   RPM,
   /** Marks a small archive that could not be read, which a package's tests may have on purpose. */
@@ -94,7 +100,12 @@ public enum Metadata {
           "_states",
           "pom.properties",
           "pom.xml",
-          "conf");
+          "conf",
+          ".path",
+          ".cache",
+          "sh",
+          ".env",
+          "activate");
 
   @FunctionalInterface
   private interface Format {
@@ -134,7 +145,9 @@ public enum Metadata {
   /** Returns nothing of a file that is damaged. */
   public List<Excerpt> read(Location file, byte[] content) {
     try {
-      return format.read(new String(content, UTF_8), fields).stream()
+      return format
+          .read(new String(content, this == LOADER_CACHE ? ISO_8859_1 : UTF_8), fields)
+          .stream()
           .map(it -> Excerpt.of(file, this, it))
           .toList();
     } catch (IOException
@@ -142,6 +155,7 @@ public enum Metadata {
         | JsonParseException
         | CsvParseException
         | IllegalStateException
+        | IndexOutOfBoundsException
         | IllegalArgumentException damaged) {
       return List.of();
     }

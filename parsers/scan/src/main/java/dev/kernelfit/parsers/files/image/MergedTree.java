@@ -72,14 +72,14 @@ public final class MergedTree<T> {
   }
 
   /** Returns what lies below a folder whose path is "" or ends in a slash. */
-  SortedMap<String, Node<T>> below(String folder) {
+  public SortedMap<String, Node<T>> below(String folder) {
     return folder.isEmpty()
         ? nodes
         : nodes.subMap(folder, folder.substring(0, folder.length() - 1) + (char) ('/' + 1));
   }
 
   /** Follows the links in a path as if the image were all there is. Nothing, if they loop. */
-  Optional<String> resolve(String path) {
+  public Optional<String> resolve(String path) {
     return links.resolve("", path);
   }
 

@@ -9,6 +9,7 @@ import static dev.kernelfit.parsers.inventory.saved.Codec.spelled;
 
 import com.google.common.base.Preconditions;
 import com.google.gson.stream.JsonToken;
+import dev.kernelfit.core.CommandStep;
 import dev.kernelfit.core.Container;
 import dev.kernelfit.core.ContainerImage;
 import dev.kernelfit.core.DriverLibrary;
@@ -155,6 +156,23 @@ final class Schema {
           .optional("line", INT, Unread::line, Unread::atLine)
           .codec();
 
+  private static final Codec<CommandStep> STEP =
+      Fields.of(() -> CommandStep.builder(CommandStep.Kind.RUNS, ""), CommandStep.Builder::build)
+          .one(
+              "kind",
+              oneOf(CommandStep.Kind.values()),
+              CommandStep::kind,
+              CommandStep.Builder::kind)
+          .one("subject", TEXT, CommandStep::subject, CommandStep.Builder::subject)
+          .map(
+              "environment",
+              TEXT.byName(),
+              CommandStep::environment,
+              CommandStep.Builder::environment)
+          .one(
+              "workingFolder", TEXT, CommandStep::workingFolder, CommandStep.Builder::workingFolder)
+          .codec();
+
   private static final Codec<ContainerImage> CONTAINER_IMAGE =
       Fields.of(() -> ContainerImage.builder(Location.of("")), ContainerImage.Builder::build)
           .one("root", LOCATION, ContainerImage::root, ContainerImage.Builder::root)
@@ -177,6 +195,11 @@ final class Schema {
               TEXT,
               ContainerImage::loaderFolders,
               ContainerImage.Builder::loaderFolders)
+          .list(
+              "loaderCache", TEXT, ContainerImage::loaderCache, ContainerImage.Builder::loaderCache)
+          .list(
+              "muslFolders", TEXT, ContainerImage::muslFolders, ContainerImage.Builder::muslFolders)
+          .list("steps", STEP, ContainerImage::steps, ContainerImage.Builder::steps)
           .codec();
 
   private static final Codec<RunningProcess> PROCESS =
