@@ -2,6 +2,7 @@ package dev.kernelfit.rules.libraries;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
@@ -270,7 +271,12 @@ final class Resolver {
     if (need.kind() == Kind.PLUGIN) {
       return Optional.empty();
     }
-    boolean isOwn = isProgram(user) && isSelfContained && isUnversioned(need.name());
+    // The system's libbfd-2.42.so has its version elsewhere in its name.
+    boolean isOwn =
+        isProgram(user)
+            && isSelfContained
+            && isUnversioned(need.name())
+            && CharMatcher.inRange('0', '9').matchesNoneOf(need.name());
     // An old copy of a system's library says nothing of the machine's.
     if (need.known().isEmpty() && !mustBeHere(user, need.name()) && !isOwn) {
       return Optional.of(unfound(need, State.SYSTEM, Optional.empty()));
