@@ -17,7 +17,6 @@ import picocli.CommandLine.Model.CommandSpec;
 final class CheckCommand implements Command {
   @Override
   public void describe(CommandSpec spec) {
-    spec.name("check");
     Subjects.describe(spec);
     spec.addOption(Arguments.deviceOption("1", "Default: this machine."))
         .addOption(

@@ -5,7 +5,7 @@ import picocli.CommandLine.Model.CommandSpec;
 
 /** One subcommand. */
 interface Command {
-  /** Gives the name, the help and the options. */
+  /** Gives the help and the options. */
   void describe(CommandSpec spec);
 
   /**

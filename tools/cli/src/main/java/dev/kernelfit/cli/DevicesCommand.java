@@ -21,13 +21,12 @@ import picocli.CommandLine.Model.CommandSpec;
 final class DevicesCommand implements Command {
   @Override
   public void describe(CommandSpec spec) {
-    spec.name("devices")
-        .addPositional(
-            Arguments.files(
-                "0..*",
-                "All that --device takes: output of nvidia-smi, rocminfo, kubectl, scontrol and the"
-                    + " like, a fleet file, a folder of them, or a name such as g5.xlarge or T4@535. - is"
-                    + " standard input. Default: this machine."));
+    spec.addPositional(
+        Arguments.files(
+            "0..*",
+            "All that --device takes: output of nvidia-smi, rocminfo, kubectl, scontrol and the"
+                + " like, a fleet file, a folder of them, or a name such as g5.xlarge or T4@535. - is"
+                + " standard input. Default: this machine."));
     spec.usageMessage()
         .description("List the GPUs in device reports. The output of --json is a fleet file.")
         .footer("%nExample:", "  kernelfit devices --json reports/*.txt > fleet.jsonl");

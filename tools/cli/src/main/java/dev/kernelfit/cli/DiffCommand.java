@@ -15,8 +15,7 @@ import picocli.CommandLine.Model.CommandSpec;
 final class DiffCommand implements Command {
   @Override
   public void describe(CommandSpec spec) {
-    spec.name("diff")
-        .addPositional(
+    spec.addPositional(
             Arguments.files(
                 "2",
                 "The old release, then the new: anything that check reads, or its saved inventory."))

@@ -19,8 +19,7 @@ import picocli.CommandLine.Model.CommandSpec;
 final class ExplainCommand implements Command {
   @Override
   public void describe(CommandSpec spec) {
-    spec.name("explain")
-        .addPositional(
+    spec.addPositional(
             Arguments.files(
                 "0..*",
                 "An error message or log, with any device report and compile line. Several files"

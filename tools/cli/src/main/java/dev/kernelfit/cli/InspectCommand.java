@@ -18,8 +18,7 @@ import picocli.CommandLine.Model.CommandSpec;
 final class InspectCommand implements Command {
   @Override
   public void describe(CommandSpec spec) {
-    spec.name("inspect")
-        .addPositional(Arguments.files("0..*", "Anything that check reads. - is standard input."))
+    spec.addPositional(Arguments.files("0..*", "Anything that check reads. - is standard input."))
         .addOption(Arguments.flagsOption())
         .addOption(Arguments.buildOption())
         .addOption(Arguments.defineOption())

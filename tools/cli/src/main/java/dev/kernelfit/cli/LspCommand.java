@@ -19,8 +19,7 @@ final class LspCommand implements Command {
 
   @Override
   public void describe(CommandSpec spec) {
-    spec.name("lsp")
-        .addOption(Arguments.deviceOption("1", "Default: the workspace's kernelfit-fleet.txt."))
+    spec.addOption(Arguments.deviceOption("1", "Default: the workspace's kernelfit-fleet.txt."))
         .addOption(
             Arguments.toolkitOption("The CUDA toolkit. Default: each that accepts the settings."))
         .addOption(Arguments.defineOption())

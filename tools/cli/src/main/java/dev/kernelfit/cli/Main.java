@@ -12,7 +12,9 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -39,7 +41,11 @@ public final class Main {
     PrintWriter err = new PrintWriter(new BufferedWriter(new OutputStreamWriter(stderr, UTF_8)));
     Output output = new Output(out, err, List.of(args).contains("--json"));
     try {
-      CommandLine line = commandLine(commands(in, stdout)).setOut(out).setErr(err);
+      Map<String, Command> commands = commands(in, stdout);
+      // Describing the other commands would take a fifth of a small check's time.
+      Command named = args.length == 0 ? null : commands.get(args[0]);
+      CommandLine line =
+          commandLine(named == null ? commands : Map.of(args[0], named)).setOut(out).setErr(err);
       ParseResult parsed = line.parseArgs(args);
       if (CommandLine.printHelpIfRequested(parsed)) {
         output.report(Status.PASSED);
@@ -66,21 +72,22 @@ public final class Main {
     return output.finish().exitCode();
   }
 
-  static List<Command> commands(InputStream in, OutputStream stdout) {
-    return List.of(
-        new CheckCommand(),
-        new MatrixCommand(),
-        new DiffCommand(),
-        new NewestCommand(),
-        new InspectCommand(),
-        new DevicesCommand(),
-        new PlanCommand(),
-        new ExplainCommand(),
-        new LspCommand(in, stdout));
+  static Map<String, Command> commands(InputStream in, OutputStream stdout) {
+    Map<String, Command> commands = new LinkedHashMap<>();
+    commands.put("check", new CheckCommand());
+    commands.put("matrix", new MatrixCommand());
+    commands.put("diff", new DiffCommand());
+    commands.put("newest", new NewestCommand());
+    commands.put("inspect", new InspectCommand());
+    commands.put("devices", new DevicesCommand());
+    commands.put("plan", new PlanCommand());
+    commands.put("explain", new ExplainCommand());
+    commands.put("lsp", new LspCommand(in, stdout));
+    return commands;
   }
 
   /** The model is built by calls, as reading it from annotations doubles the start-up time. */
-  static CommandLine commandLine(List<Command> commands) {
+  static CommandLine commandLine(Map<String, Command> commands) {
     String version = Main.class.getPackage().getImplementationVersion();
     CommandSpec root =
         CommandSpec.create()
@@ -99,8 +106,9 @@ public final class Main {
             "%nExample:",
             "  kernelfit check libmodel.so --device \"Tesla T4@535.104.05\"",
             "%nExit status: 0 all load, 1 something does not, 2 bad usage or input, 3 unknown.");
-    for (Command command : commands) {
-      CommandSpec spec = CommandSpec.wrapWithoutInspection(command);
+    for (Map.Entry<String, Command> named : commands.entrySet()) {
+      Command command = named.getValue();
+      CommandSpec spec = CommandSpec.wrapWithoutInspection(command).name(named.getKey());
       spec.usageMessage().width(100).sortOptions(false).abbreviateSynopsis(true);
       command.describe(spec);
       if (!(command instanceof DevicesCommand || command instanceof LspCommand)) {

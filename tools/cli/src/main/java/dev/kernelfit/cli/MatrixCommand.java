@@ -11,7 +11,6 @@ import picocli.CommandLine.Model.CommandSpec;
 final class MatrixCommand implements Command {
   @Override
   public void describe(CommandSpec spec) {
-    spec.name("matrix");
     Subjects.describe(spec);
     LibraryOptions.describe(spec);
     PolicyOptions.describe(spec);

@@ -18,8 +18,7 @@ final class NewestCommand implements Command {
 
   @Override
   public void describe(CommandSpec spec) {
-    spec.name("newest")
-        .addPositional(
+    spec.addPositional(
             Arguments.files("1", "maven:GROUP:ARTIFACT[::CLASSIFIER] or pip:NAME.").toBuilder()
                 .paramLabel("SPEC")
                 .build())

@@ -22,8 +22,7 @@ import picocli.CommandLine.Model.CommandSpec;
 final class PlanCommand implements Command {
   @Override
   public void describe(CommandSpec spec) {
-    spec.name("plan")
-        .addOption(Arguments.deviceOption("1..*", "Default: this machine."))
+    spec.addOption(Arguments.deviceOption("1..*", "Default: this machine."))
         .addOption(
             Arguments.toolkitOption("Use this CUDA toolkit. Default: list those that will do."))
         .addOption(Arguments.toggle("--no-ptx", "Leave out the PTX for future GPUs."))
