@@ -101,6 +101,9 @@ public abstract class GpuBinary {
   /** Returns the release that built it, such as {@code [8, 6, 1]}, if it is a TensorRT engine. */
   public abstract List<Integer> tensorRt();
 
+  /** Returns the CUDA release that it is from, if it is ptxas, NVVM or nvJitLink. */
+  public abstract Optional<Toolkit> compilerRelease();
+
   /**
    * Returns the {@code .kpack} archives to which ROCm moved its code: each one's path from this
    * file's folder, and this file's name in it. A scan that finds them fills in {@link #containers}.

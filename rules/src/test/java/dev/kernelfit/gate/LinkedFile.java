@@ -47,6 +47,11 @@ final class LinkedFile {
     return this;
   }
 
+  LinkedFile compilerOf(String cuda) {
+    file.compilerRelease(Toolkit.parse(cuda));
+    return this;
+  }
+
   LinkedFile soname(String name) {
     file.libraryName(name);
     return this;

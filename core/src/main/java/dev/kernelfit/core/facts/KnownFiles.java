@@ -130,6 +130,11 @@ public final class KnownFiles {
     return match("stub", path).isPresent();
   }
 
+  /** Returns true for ptxas, NVVM and nvJitLink. */
+  public static boolean isCompiler(String path) {
+    return match("compiler", path).isPresent();
+  }
+
   /** Returns whether a library of this name comes with the system, or with a language's runtime. */
   public static boolean isOfSystem(String soname) {
     return match("system", soname).or(() -> match("host", soname)).isPresent();

@@ -112,6 +112,10 @@ final class FileChecks {
   }
 
   private Check code() {
+    Optional<Check> compiled = RunTimeCompiler.ofPackage(file, application, device);
+    if (compiled.isPresent()) {
+      return compiled.get();
+    }
     Judgement judgement = Possibilities.judge(file, device);
     // No other ROCm on the machine helps a file that runs on the input's.
     return Check.of(
@@ -131,7 +135,7 @@ final class FileChecks {
     if (floor.cause().map(Cause::fault).equals(Optional.of(Cause.Fault.DRIVER))) {
       return floor.assuming(Assumption.LIBRARY_IS_CALLED.of());
     }
-    if (onlyPassesCallsOn()) {
+    if (onlyPassesCallsOn() && RunTimeCompiler.ofPackage(file, application, device).isEmpty()) {
       boolean isAllRead =
           needs.stream()
               .noneMatch(
@@ -142,7 +146,11 @@ final class FileChecks {
     }
     // Its kernels come from somewhere else, so a driver that will do is no yes.
     Check code = code();
-    return code.with(code.judgement().withMinimumDriver(floor.judgement().minimumDriver()));
+    return code.with(
+        code.judgement()
+            .withMinimumDriver(
+                Toolkits.newer(
+                    code.judgement().minimumDriver(), floor.judgement().minimumDriver())));
   }
 
   private boolean onlyPassesCallsOn() {

@@ -326,6 +326,9 @@ final class Roles {
         || verdict.worst().stage() == Check.Stage.START) {
       return Optional.empty();
     }
+    if (application.compilers().isOnlyForPyTorch(file)) {
+      return Optional.of(Standing.excused(Role.OPTIONAL, Reason.ONLY_FOR_PYTORCH));
+    }
     if (isPlugIn(file) && verdict.isForThisDevice()) {
       return Optional.of(
           Standing.excused(

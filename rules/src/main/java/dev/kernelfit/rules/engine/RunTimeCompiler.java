@@ -10,7 +10,7 @@ import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.Linkage;
 import dev.kernelfit.core.Toolkit;
 import dev.kernelfit.core.facts.GpuLibrary;
-import dev.kernelfit.core.facts.LibraryName;
+import dev.kernelfit.rules.code.Platform;
 import dev.kernelfit.rules.code.Possibilities;
 import dev.kernelfit.rules.fixes.FixSearch;
 import dev.kernelfit.rules.judgement.Assumption;
@@ -18,16 +18,46 @@ import dev.kernelfit.rules.judgement.Check;
 import dev.kernelfit.rules.judgement.Judgement;
 import dev.kernelfit.rules.judgement.Reason;
 import dev.kernelfit.rules.libraries.Application;
+import dev.kernelfit.rules.libraries.Compilers;
+import dev.kernelfit.rules.libraries.Compilers.Compilation;
+import dev.kernelfit.rules.libraries.Compilers.Output;
 import dev.kernelfit.rules.libraries.DeclaredNeeds;
 import dev.kernelfit.rules.libraries.Imports;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Judges the code that a file gets from the input's NVRTC, in the form that its imports show. */
+/** Judges the code that a file gets at run time from a compiler of the inputs. */
 final class RunTimeCompiler {
   private RunTimeCompiler() {}
 
+  /**
+   * Judges the library that stands for a package such as Triton, which has no kernels of its own.
+   */
+  static Optional<Check> ofPackage(GpuBinary file, Application application, Device device) {
+    Compilers compilers = application.compilers();
+    if (!compilers.mayServe(file)
+        || !Platform.runsOnHost(file, device)
+        || device.architectures().size() != 1
+        || !(device.architectures().get(0) instanceof ComputeCapability gpu)) {
+      return Optional.empty();
+    }
+    return compilers
+        .of(file, application, gpu, device)
+        .map(it -> judge(file, it, gpu, device))
+        .or(
+            () ->
+                compilers
+                    .wantedProgram(file, application, gpu, device)
+                    .map(
+                        it ->
+                            Check.stopped(
+                                file,
+                                Cause.UNKNOWN_TOOLKIT,
+                                Reason.COMPILER_NOT_FOUND.of(it, gpu))));
+  }
+
+  /** Judges a file that links to NVRTC, in the form that its imports show. */
   static Optional<Check> judge(GpuBinary file, Application application, Device device) {
     List<String> imports = file.linkage().map(Linkage::importedFunctions).orElse(List.of());
     boolean getsCubin = imports.contains("nvrtcGetCUBIN");
@@ -43,18 +73,22 @@ final class RunTimeCompiler {
     }
     return found(file, "nvrtc", application)
         .flatMap(nvrtc -> found(nvrtc, "nvrtc-builtins", application))
-        .flatMap(RunTimeCompiler::release)
+        .flatMap(Compilers::release)
         .map(
-            release ->
-                target(release, gpu, getsCubin, getsPtx)
-                    .map(target -> judge(file, release, target, device))
-                    .orElseGet(
-                        () ->
-                            Check.stopped(
-                                file,
-                                Cause.NO_IMAGE,
-                                Reason.COMPILER_LACKS_GPU.of(release, gpu),
-                                otherRelease())));
+            release -> {
+              boolean isCubin =
+                  getsCubin && (!getsPtx || release.canBuild(GencodeTarget.cubin(gpu)));
+              return judge(
+                  file,
+                  new Compilation(
+                      "NVRTC",
+                      release,
+                      isCubin ? Output.CUBIN : Output.PTX,
+                      release,
+                      Optional.empty()),
+                  gpu,
+                  device);
+            });
   }
 
   private static Optional<GpuBinary> found(GpuBinary user, String stem, Application application) {
@@ -64,37 +98,44 @@ final class RunTimeCompiler {
         .findFirst();
   }
 
-  /**
-   * Unlike NVRTC's own name, that of its built-ins has the minor version: .so.12.9, or 64_129.dll.
-   */
-  private static Optional<Toolkit> release(GpuBinary builtins) {
-    return DeclaredNeeds.nameOf(builtins)
-        .map(LibraryName::version)
-        .filter(version -> !version.isEmpty())
-        .map(it -> it.size() > 1 ? 10 * it.get(0) + it.get(1) : it.get(0))
-        .flatMap(
-            number ->
-                Toolkit.known().stream()
-                    .filter(it -> 10 * it.major() + it.minor() == number)
-                    .findFirst());
-  }
-
-  /** A program that takes PTX is assumed to ask for the nearest target that NVRTC knows. */
-  private static Optional<GencodeTarget> target(
-      Toolkit release, ComputeCapability gpu, boolean getsCubin, boolean getsPtx) {
-    if (getsCubin && release.canBuild(GencodeTarget.cubin(gpu))) {
-      return Optional.of(GencodeTarget.cubin(gpu));
+  /** A program that takes PTX is assumed to ask for the nearest target that its compiler knows. */
+  private static Optional<GencodeTarget> target(Compilation compiler, ComputeCapability gpu) {
+    List<ComputeCapability> known = compiler.release().capabilities();
+    Optional<ComputeCapability> nearest =
+        Streams.findLast(known.stream().filter(it -> it.compareTo(gpu) <= 0));
+    if (compiler.output() == Output.PTX) {
+      return nearest.map(GencodeTarget::ptx);
     }
-    return Streams.findLast(
-            release.capabilities().stream().filter(it -> getsPtx && it.compareTo(gpu) <= 0))
-        .map(GencodeTarget::ptx);
+    boolean isCapped =
+        compiler.output() == Output.CAPPED_CUBIN
+            && known.stream().allMatch(it -> it.compareTo(gpu) < 0);
+    return nearest.filter(it -> isCapped || it.equals(gpu)).map(GencodeTarget::cubin);
   }
 
-  private static Check judge(GpuBinary file, Toolkit release, GencodeTarget target, Device device) {
+  private static Check judge(
+      GpuBinary file, Compilation compiler, ComputeCapability gpu, Device device) {
+    Toolkit release = compiler.release();
+    GencodeTarget target = target(compiler, gpu).orElse(null);
+    if (target == null) {
+      return Check.stopped(
+          file,
+          Cause.NO_IMAGE,
+          Reason.COMPILER_LACKS_GPU.of(compiler.name(), release, gpu),
+          otherRelease(compiler));
+    } else if (compiler.fedBy().compareTo(release) > 0) {
+      return Check.stopped(
+          file,
+          Cause.MISSING_LIBRARY,
+          Reason.LINKER_TOO_OLD.of(compiler.name(), release, compiler.fedBy()),
+          new Fix.Advice(
+              "install-library",
+              "Install " + compiler.name() + " " + compiler.fedBy() + " or later."));
+    }
     GpuBinary code =
         GpuBinary.of(List.of(target), release).toBuilder().os(file.os()).cpu(file.cpu()).build();
     Judgement judged =
-        Possibilities.judge(code, device).assuming(Assumption.COMPILED_AT_RUN_TIME.of(release));
+        Possibilities.judge(code, device)
+            .assuming(Assumption.COMPILED_AT_RUN_TIME.of(compiler.name(), release));
     return Check.of(
         file,
         judged
@@ -103,7 +144,8 @@ final class RunTimeCompiler {
                 it ->
                     judged.withProblem(
                         judged.outcome(),
-                        it.withDetail(Reason.COMPILES_INTO.of(release, it.detail()))))
+                        it.withDetail(
+                            Reason.COMPILES_INTO.of(compiler.name(), release, it.detail()))))
             .orElse(judged),
         () ->
             Stream.concat(
@@ -113,13 +155,16 @@ final class RunTimeCompiler {
                                 it instanceof Fix.UpdateDriver
                                     || it instanceof Fix.UpdateJetPack
                                     || it instanceof Fix.InstallForwardCompatibility),
-                    Stream.of(otherRelease()))
+                    Stream.of(otherRelease(compiler)))
                 .toList());
   }
 
-  private static Fix otherRelease() {
+  private static Fix otherRelease(Compilation compiler) {
     return new Fix.Advice(
         "install-library",
-        "Use an NVRTC that knows this GPU and is no newer than the driver's CUDA version.");
+        "Use a release of "
+            + compiler.name()
+            + " that knows this GPU and is no newer than the driver's CUDA version."
+            + compiler.variable().map(it -> " " + it + " names the one to use.").orElse(""));
   }
 }

@@ -29,6 +29,7 @@ public final class Application {
   public record Use(GpuBinary user, Dependency dependency) {}
 
   private final Resolver resolver;
+  private final Compilers compilers;
   private final Optional<ContainerImage> image;
   private final Optional<Command> command;
   private final Optional<RunningProcess> process;
@@ -49,6 +50,7 @@ public final class Application {
   Application(
       Resolver resolver,
       Packages packages,
+      Compilers compilers,
       Optional<ContainerImage> image,
       Optional<Command> command,
       Optional<RunningProcess> process,
@@ -57,6 +59,7 @@ public final class Application {
       Optional<Predicate<GpuBinary>> workload,
       List<String> dataFiles) {
     this.resolver = resolver;
+    this.compilers = compilers;
     this.image = image;
     this.command = command;
     this.process = process;
@@ -76,13 +79,18 @@ public final class Application {
                     isProgram(file)
                         || file.mayHaveGpuCode()
                         || resolver.isBinding(file)
+                        || compilers.mayServe(file)
                         || (resolver.lacksOwnLibrary(file) && packages.of(file).isEmpty()))
             .toList();
     workload
         .map(
             isSelected ->
                 files.stream()
-                    .filter(file -> programByFile.containsKey(file) || isSelected.test(file))
+                    .filter(
+                        file ->
+                            programByFile.containsKey(file)
+                                || isPackedInProgram(file)
+                                || isSelected.test(file))
                     .toList())
         .orElse(candidates)
         .forEach(this::reach);
@@ -100,6 +108,15 @@ public final class Application {
     for (GpuBinary file : isNarrowed ? reached : files) {
       file.linkage().ifPresent(it -> it.libraries().forEach(name -> byNeededName.put(name, file)));
     }
+  }
+
+  /** A program unpacks what it carries, and may load any of it. */
+  private boolean isPackedInProgram(GpuBinary file) {
+    return programs.stream().anyMatch(it -> file.name().startsWith(it.name() + "!/"));
+  }
+
+  public Compilers compilers() {
+    return compilers;
   }
 
   private List<Use> reach(GpuBinary file) {

@@ -79,6 +79,7 @@ public final class Applications {
           new Application(
               resolver,
               packages,
+              new Compilers(loader, packages, own),
               image,
               image.map(it -> new Command(it, loader, resolver, programs.isEmpty())),
               Optional.empty(),
@@ -95,6 +96,7 @@ public final class Applications {
           new Application(
               resolver,
               packages,
+              new Compilers(loader, packages, List.of()),
               Optional.empty(),
               Optional.empty(),
               Optional.of(process),

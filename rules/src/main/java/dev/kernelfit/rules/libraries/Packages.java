@@ -1,5 +1,6 @@
 package dev.kernelfit.rules.libraries;
 
+import com.google.common.base.Strings;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import dev.kernelfit.core.GpuBinary;
@@ -10,6 +11,7 @@ import dev.kernelfit.core.SoftwarePackage;
 import dev.kernelfit.core.facts.KnownFiles;
 import dev.kernelfit.core.wording.Words;
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -118,6 +120,48 @@ public final class Packages {
     return of(file)
         .filter(it -> named.isEmpty() ? it.isOnlyDependency() : !named.contains(it.metadata()))
         .isPresent();
+  }
+
+  /** Returns the package of this name whose record lies nearest to a file. */
+  Optional<SoftwarePackage> beside(GpuBinary file, String name) {
+    return byName.get(normal(name)).stream()
+        .max(
+            Comparator.comparingInt(
+                it -> Strings.commonPrefix(it.metadata().toString(), file.name()).length()));
+  }
+
+  /**
+   * Returns whether only these packages need a file's package, and nothing shows that it was asked
+   * for.
+   */
+  boolean isOnlyFor(GpuBinary file, Set<String> users) {
+    SoftwarePackage owner = owners.get(file);
+    if (owner == null || named.contains(owner.metadata())) {
+      return false;
+    }
+    List<SoftwarePackage> installed =
+        byName.keySet().stream()
+            .flatMap(name -> beside(file, name).stream())
+            .filter(it -> it.kind() == owner.kind() && folderOf(it).equals(folderOf(owner)))
+            .toList();
+    List<String> needing =
+        installed.stream()
+            .filter(
+                it ->
+                    it.dependencies().stream()
+                        .map(Packages::normal)
+                        .anyMatch(normal(owner.name())::equals))
+            .map(it -> normal(it.name()))
+            .toList();
+    // Some installers mark nothing, or everything, as asked for.
+    return !needing.isEmpty()
+        && users.containsAll(needing)
+        && (isOnlyDependency(file)
+            || installed.stream().noneMatch(SoftwarePackage::isOnlyDependency));
+  }
+
+  private static String folderOf(SoftwarePackage it) {
+    return it.metadata().toString().replaceFirst("(?:[^/]+-info/)?[^/]+$", "");
   }
 
   /** Returns whether one of these declared packages would supply a library. */

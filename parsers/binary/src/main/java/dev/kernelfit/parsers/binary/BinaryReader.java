@@ -128,6 +128,9 @@ public final class BinaryReader {
     Optional<Linkage> linkage = host.linkage();
     if (member.isEmpty()) {
       binary.linkage(linkage);
+      if (KnownFiles.isCompiler(host.libraryName().orElse(fileName))) {
+        binary.compilerRelease(CompilerRelease.in(file));
+      }
       binary.driverLibrary(linkage.flatMap(it -> DriverLibraries.read(host, it, file, fileName)));
     }
     if (strays == null) {

@@ -119,6 +119,11 @@ final class Schema {
               DRIVER_LIBRARY,
               GpuBinary::driverLibrary,
               GpuBinary.Builder::driverLibrary)
+          .optional(
+              "compilerRelease",
+              TOOLKIT,
+              GpuBinary::compilerRelease,
+              GpuBinary.Builder::compilerRelease)
           .list("tensorRt", INT, GpuBinary::tensorRt, GpuBinary.Builder::tensorRt)
           .map(
               "codeArchives",
