@@ -231,8 +231,10 @@ public final class Diagnosis {
     if (!evidence.clues().withRole(Role.BUILD_FAILURE).isEmpty()) {
       return first;
     }
-    if (evidence.targetsFit()) {
-      Verdict verdict = evidence.targetVerdicts().get(0);
+    Optional<Verdict> withCode =
+        evidence.targetVerdicts().stream().filter(each -> !each.chosen().isEmpty()).findFirst();
+    if (evidence.targetsFit() && withCode.isPresent()) {
+      Verdict verdict = withCode.get();
       boolean isOne = evidence.verdicts().size() == 1;
       boolean needsPtx =
           verdict.outcome() == Outcome.JIT
@@ -243,7 +245,8 @@ public final class Diagnosis {
               .formatted(
                   Phrases.binary(verdict.binary()),
                   Words.joined(" ", verdict.chosen()),
-                  Phrases.device(evidence.verdicts().get(0).device()),
+                  Phrases.device(
+                      evidence.verdicts().get(evidence.targetVerdicts().indexOf(verdict)).device()),
                   isOne ? "" : ", and the rest load too",
                   needsPtx ? "" : ", so other architecture flags will not help"));
     }

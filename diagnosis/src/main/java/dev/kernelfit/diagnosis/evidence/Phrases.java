@@ -79,7 +79,11 @@ public final class Phrases {
   }
 
   public static String binary(GpuBinary binary) {
-    return Ascii.truncate(binary.name(), LONGEST_NAME, "...");
+    String name = binary.name();
+    // A file's own name is at the end of its path. Flags are told by their beginning.
+    return name.length() > LONGEST_NAME && name.contains("!/")
+        ? "..." + name.substring(name.length() - LONGEST_NAME)
+        : Ascii.truncate(name, LONGEST_NAME, "...");
   }
 
   public static String quote(Symptom symptom) {

@@ -34,7 +34,14 @@ public record PackageFixes(Evidence evidence) {
       return finding;
     }
     InstalledPackages packages = evidence.packages();
-    String supplier = packages.suspect().orElse(SOME_PACKAGE);
+    String supplier =
+        evidence.verdicts().stream()
+            .filter(Evidence::refuses)
+            .flatMap(it -> it.owner().stream())
+            .map(SoftwarePackage::toString)
+            .findFirst()
+            .or(packages::suspect)
+            .orElse(SOME_PACKAGE);
     Optional<Fix> sibling = Optional.empty();
     for (SoftwarePackage each :
         CURED_BY_A_BUILD.contains(finding.cause()) ? candidates() : List.<SoftwarePackage>of()) {

@@ -458,4 +458,11 @@ class BuildReaderTest {
             FlagsTesting.ANY_TOOLKIT.read(folder.resolve(".bazelrc"), settings).binary().runtime())
         .contains(Toolkit.of(12, 9));
   }
+
+  @Test
+  void aNoBreakSpaceBetweenArgumentsIsNamed() {
+    String pasted = text("set(@LIST\u00A080)~@PROJECT@LIBRARY");
+
+    assertThat(names(parse("CMakeLists.txt", pasted).binary())).contains("no-break space");
+  }
 }

@@ -109,6 +109,8 @@ final class Syntax {
     }
     if (at >= text.length()) {
       throw malformed();
+    } else if (text.substring(start, at).contains("\u00A0")) {
+      throw new NotFollowed(base + callStart, "has a no-break space, which to CMake is no space");
     }
     return argument(start, at, Call.Quoting.NONE);
   }
