@@ -69,6 +69,16 @@ public final class Matrix {
     return result;
   }
 
+  /** Returns the inputs that it is of. */
+  public List<Inventory> inputs() {
+    return inputs;
+  }
+
+  /** Returns the check of the same inputs, under the same policy, on these machines. */
+  public GateResult check(Fleet fleet) {
+    return gate.withFleet(fleet).check(inputs);
+  }
+
   /** Returns the matrix with this driver on NVIDIA's architectures. */
   public Matrix withDriver(DriverVersion driver) {
     return with(Vendor.NVIDIA, device -> device.toBuilder().driver(driver).build());

@@ -121,6 +121,16 @@ public final class GpuCatalog {
         .toList();
   }
 
+  /** Returns the device halves of all the vendor's known PCI ids, in order. */
+  public static List<String> pciIds(Vendor vendor) {
+    return GpuProduct.ALL.stream()
+        .filter(product -> product.vendor() == vendor)
+        .flatMap(product -> product.pciIds().stream())
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
   private static List<GpuProduct> withPciId(Vendor vendor, String deviceId) {
     String id = Ascii.toLowerCase(deviceId);
     return GpuProduct.ALL.stream()

@@ -52,6 +52,10 @@ final class GpuProduct {
     return row.get("pci_ids").contains(fourHexDigits);
   }
 
+  List<String> pciIds() {
+    return row.list("pci_ids");
+  }
+
   boolean isArmOnly() {
     return row.isYes("arm_only");
   }

@@ -38,6 +38,10 @@ record ReportOptions(boolean verbose, List<Path> files) {
       throws IOException {
     output.report(status);
     output.print(verbose ? forPeople.verbose() : forPeople);
+    save(forPeople, forPrograms, output);
+  }
+
+  void save(Report forPeople, Report forPrograms, Output output) {
     for (Path file : files) {
       Report report =
           switch (Report.Format.ofFile(file)) {
