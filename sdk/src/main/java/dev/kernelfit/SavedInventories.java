@@ -1,18 +1,15 @@
 package dev.kernelfit;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
-
 import dev.kernelfit.core.Inventory;
 import dev.kernelfit.core.Location;
 import dev.kernelfit.core.SoftwarePackage;
 import dev.kernelfit.core.Unread;
+import dev.kernelfit.core.tasks.Outputs;
 import dev.kernelfit.parsers.files.IoErrors;
 import dev.kernelfit.parsers.inventory.saved.InventoryFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
-import java.io.OutputStream;
 import java.io.PushbackInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +18,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 
 /** Tells a saved inventory from other inputs, by its first bytes. */
 final class SavedInventories {
@@ -85,24 +81,7 @@ final class SavedInventories {
         .build();
   }
 
-  /** Another build may be reading the file, so it is replaced at once or not at all. */
   static void write(List<Inventory> inventories, Path file) throws IOException {
-    Path target = Files.exists(file) ? file.toRealPath() : file.toAbsolutePath();
-    Path folder = target.getParent();
-    if (folder == null || (Files.exists(target) && !Files.isRegularFile(target))) {
-      throw new IOException("is a folder, a pipe or a device");
-    }
-    if (!Files.isDirectory(folder)) {
-      Files.createDirectories(folder);
-    }
-    Path draft = folder.resolve(".kernelfit-" + UUID.randomUUID());
-    try {
-      try (OutputStream out = Files.newOutputStream(draft, CREATE_NEW)) {
-        InventoryFile.write(inventories, out);
-      }
-      Files.move(draft, target, ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
-    }
+    Outputs.replace(file, out -> InventoryFile.write(inventories, out));
   }
 }

@@ -1,5 +1,6 @@
 package dev.kernelfit.core;
 
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +47,13 @@ public abstract class Fleet {
 
   /** Returns what a person should know before relying on the devices, a line each. */
   public abstract List<String> warnings();
+
+  /**
+   * Returns the files that were opened for it, also those that a folder or another file led to.
+   * They do not count for equality.
+   */
+  @Value.Auxiliary
+  public abstract List<Path> files();
 
   /** Returns the GPUs of all machines. */
   public List<Device> devices() {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.kernelfit.core.GpuBinary;
 import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.Inventory;
+import dev.kernelfit.core.tasks.Outputs;
 import dev.kernelfit.gate.Diff;
 import dev.kernelfit.gate.GateResult;
 import dev.kernelfit.gate.Matrix;
@@ -208,22 +209,22 @@ public final class Report {
 
   /**
    * Writes it to a file in UTF-8, in the format that the file's ending names, and creates the
-   * folders on the way.
+   * folders on the way. If that fails, an earlier file stays as it was.
    *
    * @throws InvalidInputException if the ending names no format of this report
    */
   public void save(Path file) throws IOException {
     Format format = Format.ofFile(file);
-    if (format.isForChecksOnly()) {
-      var unused = checkFor(format); // refuses before the file is emptied
-    }
-    Path folder = file.toAbsolutePath().getParent();
-    if (folder != null && !Files.isDirectory(folder)) {
-      Files.createDirectories(folder);
-    }
-    try (Writer out =
-        new BufferedWriter(new OutputStreamWriter(Files.newOutputStream(file), UTF_8))) {
-      write(format, out);
+    Outputs.Content text =
+        bytes -> {
+          try (Writer out = new BufferedWriter(new OutputStreamWriter(bytes, UTF_8))) {
+            write(format, out);
+          }
+        };
+    if (Files.exists(file) && !Files.isRegularFile(file)) {
+      text.writeTo(Files.newOutputStream(file)); // a pipe or a device
+    } else {
+      Outputs.replace(file, text);
     }
   }
 

@@ -1,4 +1,4 @@
-/** Keeps long work interruptible. Not API. */
+/** Keeps long work interruptible, and its output whole. Not API. */
 @NullMarked
 package dev.kernelfit.core.tasks;
 

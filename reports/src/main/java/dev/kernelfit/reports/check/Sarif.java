@@ -78,10 +78,15 @@ public final class Sarif {
   }
 
   private static Json rule(String id) {
+    String title = TITLES.getOrDefault(id, id);
     return new Json()
         .put("id", id)
         .put("name", CaseFormat.LOWER_HYPHEN.to(CaseFormat.UPPER_CAMEL, id))
-        .put("shortDescription", Map.of("text", TITLES.getOrDefault(id, id)));
+        .put("shortDescription", Map.of("text", title))
+        .put("fullDescription", Map.of("text", title))
+        .put(
+            "help",
+            Map.of("text", title + " The message of each result has the details and any fixes."));
   }
 
   private Json invocation() {
@@ -116,7 +121,7 @@ public final class Sarif {
   private Json result(Unjudged other, List<String> rules) {
     Location file = other.file().orElse(Location.of(""));
     List<Json> inFile = new ArrayList<>();
-    other.line().ifPresent(line -> inFile.add(new Json().put("startLine", line)));
+    other.line().ifPresent(line -> inFile.add(region(line)));
     regionsOf(file).forEach(region -> inFile.add(region(region)));
     return result(
             other.rule().orElseThrow(),
@@ -164,7 +169,7 @@ public final class Sarif {
           new Json()
               .put(
                   "physicalLocation",
-                  hasRegions ? physical.put("region", inFile.get(i)) : physical);
+                  physical.put("region", hasRegions ? inFile.get(i) : region(1)));
       if (!outermost.isEmpty() && !file.equals(Location.of(path))) {
         Json member = new Json().put("fullyQualifiedName", file).put("kind", "module");
         place.put("logicalLocations", List.of(member));
@@ -192,6 +197,15 @@ public final class Sarif {
         .put("startColumn", region.startColumn())
         .put("endLine", region.endLine())
         .put("endColumn", region.endColumn());
+  }
+
+  /** GitHub requires all four numbers, even for a binary. */
+  private static Json region(int line) {
+    return new Json()
+        .put("startLine", line)
+        .put("startColumn", 1)
+        .put("endLine", line)
+        .put("endColumn", 2);
   }
 
   private static Json artifact(String path) {

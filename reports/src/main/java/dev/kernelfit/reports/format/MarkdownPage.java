@@ -16,6 +16,12 @@ public final class MarkdownPage implements Page {
       Pattern.compile(
           "[\\\\`*\\[\\]<>|~&$]|(?<!\\p{Alnum})_|_(?!\\p{Alnum})|^[#+=-](?=.)|(?<=^\\d{1,9})[.)](?= )|:(?=//)");
 
+  // GitHub makes links of these even if they are escaped, but not in a code span.
+  private static final Pattern LINK_OR_MARKUP =
+      Pattern.compile(
+          "((?<![\\w.+-])[\\w.+-]++@[\\w-]++\\.[\\w.-]*[A-Za-z]|(?<!\\p{Alnum})(?i:www)\\.[\\w.@-]++)|"
+              + MARKUP);
+
   private final Consumer<String> lines;
   private boolean isStarted;
 
@@ -66,6 +72,8 @@ public final class MarkdownPage implements Page {
   }
 
   private static String escaped(String text) {
-    return MARKUP.matcher(Words.printable(text).strip()).replaceAll("\\\\$0");
+    return LINK_OR_MARKUP
+        .matcher(Words.printable(text).strip())
+        .replaceAll(it -> it.group(1) == null ? "\\\\$0" : "`$1`");
   }
 }

@@ -116,7 +116,7 @@ final class Launch {
         Optional.of(device)
             .filter(it -> it.vendor() == Vendor.NVIDIA)
             .map(it -> new Requirements(whole, variables, it));
-    Optional<Check> unmet = requirements.flatMap(Requirements::check);
+    Optional<Check> unmet = requirements.flatMap(it -> it.check().or(it::floor));
     Optional<Check> unmetInCsv = requirements.flatMap(Requirements::inCsvMode);
     Optional<GpuBinary> compat = libcudas.ofCompatFolder(image, device);
 

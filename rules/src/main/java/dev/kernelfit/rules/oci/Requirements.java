@@ -16,6 +16,7 @@ import dev.kernelfit.core.tasks.Cancellation;
 import dev.kernelfit.rules.Outcome;
 import dev.kernelfit.rules.judgement.Check;
 import dev.kernelfit.rules.judgement.Detail;
+import dev.kernelfit.rules.judgement.Judgement;
 import dev.kernelfit.rules.judgement.Problem;
 import dev.kernelfit.rules.judgement.Reason;
 import dev.kernelfit.rules.oci.Constraint.Result;
@@ -85,6 +86,24 @@ public final class Requirements {
     withoutGpu().ifPresent(all::add);
     capabilities().filter(unused -> !new HostValues(device).isJetson()).ifPresent(all::add);
     return all.stream().filter(Check::fails).findFirst().or(() -> all.stream().findFirst());
+  }
+
+  /**
+   * Returns a yes with the oldest driver that meets the constraints, for a device whose driver is
+   * not given.
+   */
+  public Optional<Check> floor() {
+    HostValues host = new HostValues(device);
+    return Optional.of(host)
+        .filter(it -> !constraints.isEmpty() && it.branch().isEmpty() && !it.isJetson())
+        .flatMap(unused -> newerDriver())
+        .map(
+            fix ->
+                Check.of(
+                    whole,
+                    Judgement.loading()
+                        .withMinimumDriver(Optional.of(((Fix.UpdateDriver) fix).minimum())),
+                    List::of));
   }
 
   /** On a Jetson the runtime that elsewhere uses CDI takes CSV mode, which checks constraints. */
@@ -170,7 +189,7 @@ public final class Requirements {
       }
       DriverVersion driver = release.firstDriver(HostOs.LINUX);
       Toolkit cuda = Toolkit.of(release.major(), release.minor());
-      if (host.branch().filter(branch -> branch < release.branch()).isEmpty()
+      if (host.branch().filter(branch -> branch >= release.branch()).isPresent()
           || !areMetBy(device.toBuilder().driver(driver).cuda(cuda).build())) {
         break;
       }

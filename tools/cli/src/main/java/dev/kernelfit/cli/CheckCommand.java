@@ -46,7 +46,7 @@ final class CheckCommand implements Command {
   public void run(Arguments arguments, Inputs inputs, Output output) throws IOException {
     Policy policy = PolicyOptions.read(arguments);
     Map<String, String> environment = arguments.assignments("--env");
-    ReportOptions reports = ReportOptions.read(arguments);
+    ReportOptions reports = ReportOptions.read(arguments, inputs);
     Subjects subjects = Subjects.of(arguments, inputs, output);
     // With nothing to judge, the bad inputs are the news, and not that this machine has no GPU.
     Fleet fleet =

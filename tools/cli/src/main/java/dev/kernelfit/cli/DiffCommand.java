@@ -1,13 +1,16 @@
 package dev.kernelfit.cli;
 
+import com.google.common.collect.Iterables;
 import dev.kernelfit.ScanOptions;
 import dev.kernelfit.core.InvalidInputException;
+import dev.kernelfit.core.Inventory;
 import dev.kernelfit.gate.Diff;
 import dev.kernelfit.gate.Gate;
 import dev.kernelfit.gate.Policy;
 import dev.kernelfit.gate.Status;
 import dev.kernelfit.reports.Report;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Model.CommandSpec;
 
@@ -38,7 +41,7 @@ final class DiffCommand implements Command {
   @Override
   public void run(Arguments arguments, Inputs inputs, Output output) throws IOException {
     Policy policy = PolicyOptions.read(arguments);
-    ReportOptions reports = ReportOptions.read(arguments);
+    ReportOptions reports = ReportOptions.read(arguments, inputs);
     ScanOptions options = arguments.scanOptions();
     Map<String, String> environment = arguments.assignments("--env");
     if (!environment.isEmpty() && !arguments.has("--device")) {
@@ -48,12 +51,11 @@ final class DiffCommand implements Command {
         arguments.has("--device")
             ? Gate.forFleet(inputs.fleet(arguments.values("--device")).withEnvironment(environment))
             : Gate.forEveryArchitecture();
+    List<Inventory> before = inputs.scanAll(arguments.files().get(0), options);
+    List<Inventory> after = inputs.scanAll(arguments.files().get(1), options);
+    Iterables.concat(before, after).forEach(inputs.files()::add);
     Diff diff =
-        LibraryOptions.apply(gate, arguments, inputs)
-            .withPolicy(policy)
-            .diff(
-                inputs.scanAll(arguments.files().get(0), options),
-                inputs.scanAll(arguments.files().get(1), options));
+        LibraryOptions.apply(gate, arguments, inputs).withPolicy(policy).diff(before, after);
     reports.publish(Report.of(diff), diff.status(), output);
     if (output.isJson() && diff.status() == Status.UNKNOWN) {
       output.warning("not everything could be compared; without --json, kernelfit says why");

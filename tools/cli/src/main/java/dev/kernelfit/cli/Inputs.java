@@ -35,6 +35,7 @@ final class Inputs {
   private final InputStream in;
   private final Arguments arguments;
   private final Output output;
+  private final InputFiles files = new InputFiles();
   private boolean inTaken;
   private Optional<Fleet> machines = Optional.empty();
 
@@ -60,6 +61,10 @@ final class Inputs {
   Remote remote() {
     Remote remote = machines.map(Remote.ofUser()::forFleet).orElseGet(Remote::ofUser);
     return arguments.value("--index-url").map(remote::withIndexUrl).orElse(remote);
+  }
+
+  InputFiles files() {
+    return files;
   }
 
   /** Reads any input. Only a saved inventory may give several. */
@@ -121,6 +126,7 @@ final class Inputs {
             : Fleets.resolve(devices, Path.of(""));
     machines = Optional.of(fleet);
     fleet.warnings().forEach(output::warning);
+    files.add(fleet);
     return fleet;
   }
 

@@ -31,6 +31,8 @@ final class LspCommand implements Command {
 
   @Override
   public void run(Arguments arguments, Inputs inputs, Output output) {
+    // LSP4J logs a malformed message with a stack trace. Its one line says it all.
+    System.setProperty("java.util.logging.SimpleFormatter.format", "kernelfit: %5$s%n");
     ServerOptions options =
         new ServerOptions(arguments.values("--device"), arguments.flagOptions());
     output.report(LanguageServers.serve(in, out, options) ? Status.PASSED : Status.FAILED);

@@ -40,7 +40,7 @@ final class MatrixCommand implements Command {
   @Override
   public void run(Arguments arguments, Inputs inputs, Output output) throws IOException {
     Policy policy = PolicyOptions.read(arguments);
-    ReportOptions reports = ReportOptions.read(arguments);
+    ReportOptions reports = ReportOptions.read(arguments, inputs);
     Optional<Function<Matrix, Selector>> selector = selector(arguments, inputs, output);
     Subjects subjects = Subjects.of(arguments, inputs, output);
     Gate gate =

@@ -9,7 +9,7 @@ import java.util.List;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** The options that say how a result is told. */
-record ReportOptions(boolean verbose, List<Path> files) {
+record ReportOptions(boolean verbose, List<Path> files, InputFiles inputs) {
   static void describe(CommandSpec spec, String verbose, String formats) {
     spec.addOption(Arguments.toggle("--verbose", verbose))
         .addOption(
@@ -17,16 +17,18 @@ record ReportOptions(boolean verbose, List<Path> files) {
                 "--report", "FILE", "Also write the result to " + formats + " file."));
   }
 
-  /** Refuses a file that this command could not write. */
-  static ReportOptions read(Arguments arguments) {
+  /** Refuses a file that this command could not write, or that an argument names. */
+  static ReportOptions read(Arguments arguments, Inputs inputs) throws IOException {
+    inputs.files().add(arguments);
     List<Path> files = arguments.values("--report").stream().map(Inputs::outputPath).toList();
     for (Path file : files) {
+      inputs.files().protect(file);
       if (Report.Format.ofFile(file).isForChecksOnly() && !arguments.command().equals("check")) {
         throw new InvalidInputException(
             file + ": only a check can be written as SARIF or JUnit XML");
       }
     }
-    return new ReportOptions(arguments.has("--verbose"), files);
+    return new ReportOptions(arguments.has("--verbose"), files, inputs.files());
   }
 
   void publish(Report report, Status status, Output output) throws IOException {
@@ -49,10 +51,14 @@ record ReportOptions(boolean verbose, List<Path> files) {
             default -> forPeople;
           };
       try {
+        inputs.protect(file);
         (verbose ? report.verbose() : report).save(file);
       } catch (IOException e) {
         output.report(Status.BAD_INPUT);
         output.warning(file + ": the report cannot be written: " + Inputs.reason(e));
+      } catch (InvalidInputException isInput) {
+        output.report(Status.BAD_INPUT);
+        output.warning(Inputs.reason(isInput));
       }
     }
   }

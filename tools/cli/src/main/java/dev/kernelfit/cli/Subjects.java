@@ -102,6 +102,7 @@ record Subjects(List<Inventory> spelled, List<Path> builds, Arguments arguments)
       }
       inventories.add(Inventories.scanProcess(Long.parseLong(pid), arguments.scanOptions()));
     }
+    inventories.forEach(inputs.files()::add);
     return inventories;
   }
 }

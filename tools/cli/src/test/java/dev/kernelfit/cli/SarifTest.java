@@ -43,7 +43,9 @@ class SarifTest {
     for (JsonNode result : run.get("results")) {
       JsonNode rule = run.at("/tool/driver/rules/" + result.get("ruleIndex"));
       assertThat(rule.get("id")).isEqualTo(result.get("ruleId"));
-      assertThat(rule.at("/shortDescription/text").asText()).endsWith(".");
+      for (String field : List.of("shortDescription", "fullDescription", "help")) {
+        assertThat(rule.at("/" + field + "/text").asText()).endsWith(".");
+      }
     }
     return run;
   }

@@ -1,5 +1,6 @@
 package dev.kernelfit.plugins;
 
+import com.google.common.collect.Iterables;
 import dev.kernelfit.Fleets;
 import dev.kernelfit.Inventories;
 import dev.kernelfit.Preflight;
@@ -112,6 +113,13 @@ public record BuildCheck(
       throws IOException {
     // What can be refused is refused before the scan, which may be long.
     Files.createDirectories(output.folder());
+    for (String report : Iterables.concat(REPORTS, DIFF_REPORTS)) {
+      if (isInput(report, files)) {
+        throw new InvalidInputException(
+            output.folder().resolve(report)
+                + ": is an input, and a report would replace it; move it, or the reports");
+      }
+    }
     List<ArtifactFile> earlier = baseline.map(BuildCheck::fetch).orElse(List.of());
     fleet.ifPresent(it -> it.warnings().forEach(line -> output.log().accept(Level.WARNING, line)));
     Gate gate = gate();
@@ -139,12 +147,27 @@ public record BuildCheck(
                   classPaths.inventories(it -> !it.isProvided()));
       errors.addAll(publish(Report.of(diff), DIFF_REPORTS, diff.status()));
     }
-    if (errors.isEmpty() && !all.isEmpty()) {
+    if (errors.isEmpty() && !all.isEmpty() && !isInput("kernelfit.inventory", files)) {
       Inventories.save(all, output.folder().resolve("kernelfit.inventory"));
     }
     return errors.stream()
         .findFirst()
         .map(first -> first + (errors.size() > 1 ? " The rest is above." : ""));
+  }
+
+  private boolean isInput(String outputName, List<File> files) throws IOException {
+    Path target = output.folder().resolve(outputName);
+    List<Path> inputs = new ArrayList<>(fleet.map(Fleet::files).orElse(List.of()));
+    Iterables.concat(files, libraries.path()).forEach(file -> inputs.add(file.toPath()));
+    if (baseline.orElse(null) instanceof Baseline.OfFile saved) {
+      inputs.add(saved.file().toPath());
+    }
+    for (Path input : inputs) {
+      if (Files.exists(target) && Files.exists(input) && Files.isSameFile(input, target)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static List<ArtifactFile> fetch(Baseline baseline) {

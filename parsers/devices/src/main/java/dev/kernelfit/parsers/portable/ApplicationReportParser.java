@@ -91,7 +91,7 @@ public final class ApplicationReportParser implements ReportParser {
     new Scan(paste)
         .on(
             "Model:",
-            " ([^\\[:]{2,100}?) - Jet[Pp]ack (\\S{1,20})(?: [A-Z]{2})? \\[L4T ",
+            " ([^\\[:]{2,100}?) [-\\u2013\\u2014] Jet[Pp]ack (\\S{1,20})(?: [A-Z]{2})? \\[L4T ",
             hit -> {
               ToolRun listing = runs.start(hit.position());
               String model =

@@ -232,8 +232,12 @@ final class FileScanner {
   }
 
   private void keepForImage(Content content, String head) throws IOException {
-    if (ImageDocuments.mayBeOne(place.path(), fileName, head)
-        && storedSize <= ImageDocuments.LARGEST) {
+    if (!ImageDocuments.mayBeOne(place.path(), fileName, head)) {
+      return;
+    }
+    if (storedSize > ImageDocuments.LARGEST) {
+      out.document = ImageDocuments.isStart(fileName) ? null : new byte[0];
+    } else {
       byte[] text = whole(content).head(ImageDocuments.LARGEST);
       if (ImageDocuments.hasKey(new String(text, ISO_8859_1))) {
         out.document = text;

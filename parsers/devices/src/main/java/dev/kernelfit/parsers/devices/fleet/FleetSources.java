@@ -48,12 +48,12 @@ public final class FleetSources {
         ImmutableMultiset.copyOf(
             arguments.stream().distinct().map(FleetSources::fileName).toList());
     Fleet.Builder all = Fleet.builder();
+    Origin origin = new Origin(Optional.of(folder), List.of(), all::addFiles);
     for (String argument : arguments) {
       // a/smi.txt and b/smi.txt are told apart by their folders.
       String machine = fileNames.count(fileName(argument)) > 1 ? argument : fileName(argument);
       boolean isFile = isFile(argument, folder);
-      Fleet fleet =
-          orUnread(argument, () -> resolve(argument, Origin.of(folder), Optional.of(machine)));
+      Fleet fleet = orUnread(argument, () -> resolve(argument, origin, Optional.of(machine)));
       all.from(isFile ? labelled(fleet, argument) : fleet);
     }
     return all.build();

@@ -9,19 +9,21 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * Where the names in a text lead.
  *
  * @param folder what a relative name starts from; none for a stream, which may name no file
  * @param open the files and folders that led here, which must not be read again
+ * @param opened is told of each file and folder
  */
-record Origin(Optional<Path> folder, List<Path> open) {
-  static final Origin NONE = new Origin(Optional.empty(), List.of());
+record Origin(Optional<Path> folder, List<Path> open, Consumer<Path> opened) {
+  static final Origin NONE = new Origin(Optional.empty(), List.of(), path -> {});
   private static final int MAX_DEPTH = 16;
 
   static Origin of(Path folder) {
-    return new Origin(Optional.of(folder), List.of());
+    return new Origin(Optional.of(folder), List.of(), path -> {});
   }
 
   Optional<Path> existing(String name) {
@@ -36,6 +38,7 @@ record Origin(Optional<Path> folder, List<Path> open) {
   Origin enter(Path path) throws IOException {
     // A pipe, or a buffer that was never saved, has no real path.
     Path real = Files.isRegularFile(path) || Files.isDirectory(path) ? path.toRealPath() : path;
+    opened.accept(real);
     if (open.contains(real)) {
       throw new InvalidInputException("includes itself");
     }
@@ -44,6 +47,7 @@ record Origin(Optional<Path> folder, List<Path> open) {
     }
     return new Origin(
         Optional.of(Objects.requireNonNullElse(path.getParent(), path.getFileSystem().getPath(""))),
-        ImmutableList.<Path>builder().addAll(open).add(real).build());
+        ImmutableList.<Path>builder().addAll(open).add(real).build(),
+        opened);
   }
 }

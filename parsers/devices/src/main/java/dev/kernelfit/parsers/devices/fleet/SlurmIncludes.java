@@ -61,7 +61,7 @@ final class SlurmIncludes {
         return Optional.empty();
       }
       // Slurm looks for every file beside the main one.
-      Origin inner = new Origin(origin.folder(), origin.enter(file).open());
+      Origin inner = new Origin(origin.folder(), origin.enter(file).open(), origin.opened());
       return Optional.of(TextFiles.read(file))
           .filter(SlurmIncludes::isSettings)
           .map(text -> include(text, inner) + "\n");

@@ -262,6 +262,14 @@ public final class ImageIndex {
 
   private Optional<JsonElement> load(String path, String digest) throws IOException {
     Optional<byte[]> bytes = parts.document(path);
+    if (bytes.filter(it -> it.length == 0).isPresent() && !ImageDocuments.isStart(path)) {
+      refuse(
+          path,
+          "is larger than "
+              + (ImageDocuments.LARGEST >> 20)
+              + " MiB, the limit for an image's JSON");
+      return Optional.empty();
+    }
     try {
       if (bytes.isPresent()) {
         String found = new Digesting(new ByteArrayInputStream(bytes.get()), path).finish();
