@@ -28,6 +28,8 @@ rem These are the options of bin/kernelfit, which says what each is for.
   "-XX:CompileCommand=CompileThresholdScaling,sun.security.provider.*::*,0.003" ^
   "-XX:CompileCommand=CompileThresholdScaling,io.airlift.*::*,0.003" ^
   "-XX:CompileCommand=CompileThresholdScaling,org.tukaani.*::*,0.003" ^
+  -XX:+UnlockDiagnosticVMOptions -XX:TypeProfileLevel=0 -XX:-C1ProfileBranches -XX:-C1ProfileCalls ^
+  -XX:-C1ProfileVirtualCalls -XX:-C1ProfileInlinedCalls -XX:-C1ProfileCheckcasts ^
   -XX:+UseSerialGC -Xlog:disable -Dsun.misc.unsafe.memory.access=allow ^
   %KERNELFIT_JAVA_OPTIONS% -jar "%~dp0..\lib\kernelfit-cli.jar" %*
 exit /b %ERRORLEVEL%

@@ -1,7 +1,6 @@
 package dev.kernelfit.reports.check;
 
 import dev.kernelfit.core.GpuBinary;
-import dev.kernelfit.gate.Action;
 import dev.kernelfit.gate.Row;
 import dev.kernelfit.reports.format.Groups;
 import java.util.ArrayList;
@@ -13,7 +12,6 @@ import java.util.function.Function;
 
 /** Finds the binaries that a check met twice, as when a repackaged jar holds a dependency again. */
 final class Copies {
-  private record Key(int content, int devices, Action action) {}
 
   private Copies() {}
 
@@ -21,9 +19,9 @@ final class Copies {
   static List<Row> leftOut(List<Row> rows) {
     IdentityHashMap<GpuBinary, Integer> contents = new IdentityHashMap<>();
     Map<GpuBinary, Integer> numbers = new HashMap<>();
-    Function<Row, Key> key =
+    Function<Row, List<Object>> key =
         row ->
-            new Key(
+            List.of(
                 contents.computeIfAbsent(
                     row.verdict().binary(),
                     binary -> numbers.computeIfAbsent(anywhere(binary), unused -> numbers.size())),

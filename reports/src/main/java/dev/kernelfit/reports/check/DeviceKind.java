@@ -2,15 +2,11 @@ package dev.kernelfit.reports.check;
 
 import static java.util.Comparator.comparing;
 
-import dev.kernelfit.core.Cause;
 import dev.kernelfit.core.Device;
-import dev.kernelfit.core.Location;
 import dev.kernelfit.core.wording.DeviceLabels;
-import dev.kernelfit.gate.Action;
 import dev.kernelfit.gate.DeviceGroup;
 import dev.kernelfit.gate.Row;
 import dev.kernelfit.reports.format.Groups;
-import dev.kernelfit.rules.Outcome;
 import dev.kernelfit.rules.Verdict;
 import java.util.List;
 import java.util.Optional;
@@ -21,23 +17,21 @@ import java.util.Optional;
  * @param rows those of the first group, one for each binary
  */
 record DeviceKind(List<DeviceGroup> groups, List<Row> rows) {
-  private record Answer(
-      String label, Location file, Outcome outcome, Optional<Cause> cause, Action action) {
-    static Answer of(Row row) {
-      Verdict verdict = row.verdict();
-      return new Answer(
-          DeviceLabels.of(row.devices().device()),
-          verdict.binary().location(),
-          verdict.outcome(),
-          verdict.cause(),
-          row.action());
-    }
+  /** A list, as linking a record's hashCode takes a small check 10 ms. */
+  private static List<Object> answer(Row row) {
+    Verdict verdict = row.verdict();
+    return List.of(
+        DeviceLabels.of(row.devices().device()),
+        verdict.binary().location(),
+        verdict.outcome(),
+        verdict.cause(),
+        row.action());
   }
 
   /** Returns the kinds of these rows' devices, in the order of the fleet. */
   static List<DeviceKind> of(List<Row> rows) {
     List<List<Row>> byGroup = Groups.by(inFleetOrder(rows), DeviceKind::position);
-    return Groups.by(byGroup, ofGroup -> ofGroup.stream().map(Answer::of).toList()).stream()
+    return Groups.by(byGroup, ofGroup -> ofGroup.stream().map(DeviceKind::answer).toList()).stream()
         .map(
             alike ->
                 new DeviceKind(
