@@ -31,8 +31,7 @@ public class CommandBenchmark extends Timed {
 
   @Benchmark
   public void smallCheck() throws IOException, InterruptedException {
-    String library =
-        Processes.ROOT.resolve("parsers/binary/src/test/resources/libkernels.so").toString();
+    String library = Processes.SMALL_LIBRARY.toString();
     Processes.succeed(Processes.kernelfit("check", library, "--device", "8.6@550.54.14").command());
   }
 

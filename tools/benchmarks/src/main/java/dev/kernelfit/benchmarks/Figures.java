@@ -61,6 +61,26 @@ public final class Figures {
               "`Preflight` without a stored inventory / with one",
               "StartUpBenchmark.preflightWithoutInventory",
               "StartUpBenchmark.preflight"),
+          new Ratio(
+              "trivy / first `kernelfit check` of an image",
+              "ScanBenchmark.trivy",
+              "ScanBenchmark.image"),
+          new Ratio(
+              "`kernelfit check` of that image again / a small one",
+              "ScanBenchmark.imageAgain",
+              "CommandBenchmark.smallCheck"),
+          new Ratio(
+              "`zstd -dc` into `tar -x` / `kernelfit check` of a conda package",
+              "ScanBenchmark.zstdAndTar",
+              "ScanBenchmark.conda"),
+          new Ratio(
+              "`kernelfit matrix` of 1,000 libraries / their `check` on one GPU",
+              "ManyLibrariesBenchmark.matrix 1000",
+              "ManyLibrariesBenchmark.check 1000"),
+          new Ratio(
+              "`kernelfit matrix` of 10,000 libraries / of 1,000",
+              "ManyLibrariesBenchmark.matrix 10000",
+              "ManyLibrariesBenchmark.matrix 1000"),
           new Ratio("35,000 containers / 3,500", "ScalingBenchmark.many", "ScalingBenchmark.few"),
           new Ratio(
               "`tar -xzf` of an image's layers / `kernelfit check` of it",

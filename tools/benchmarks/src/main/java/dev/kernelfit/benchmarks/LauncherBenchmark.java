@@ -43,6 +43,6 @@ public class LauncherBenchmark extends Timed {
           case "environment" -> ScanBenchmark.ENVIRONMENT;
           default -> Processes.ROOT.resolve("examples/data/libsaxpy.so");
         };
-    return new String[] {"check", file.toString(), "--device", "H100@580"};
+    return new String[] {"check", file.toString(), "--no-cache", "--device", "H100@580"};
   }
 }

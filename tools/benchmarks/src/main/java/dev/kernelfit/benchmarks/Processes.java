@@ -11,6 +11,7 @@ import java.util.List;
 /** Runs the programs that are measured. */
 final class Processes {
   static final Path ROOT = Path.of(System.getProperty("kernelfit.root", "."));
+  static final Path SMALL_LIBRARY = ROOT.resolve("parsers/binary/src/test/resources/libkernels.so");
   static final String JAVA = Path.of(System.getProperty("java.home", ""), "bin", "java").toString();
 
   private static final int BAD_INPUT = 2;
@@ -18,7 +19,9 @@ final class Processes {
   private Processes() {}
 
   static ProcessBuilder kernelfit(String... arguments) {
-    ProcessBuilder launcher = new ProcessBuilder(ROOT.resolve("bin/kernelfit").toString());
+    ProcessBuilder launcher =
+        new ProcessBuilder(
+            ROOT.resolve("tools/benchmarks/target/command/bin/kernelfit").toString());
     launcher.command().addAll(List.of(arguments));
     return launcher;
   }

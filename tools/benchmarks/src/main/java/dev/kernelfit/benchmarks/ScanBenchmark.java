@@ -20,7 +20,7 @@ import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** Times whole checks of what {@code prepare-scans} made, in a 256 MB heap, beside tar. */
+/** Times whole checks of what {@code prepare-scans} made, beside tar, zstd and trivy. */
 @Warmup(iterations = 1, time = 1)
 @Measurement(iterations = 3, time = 1)
 public class ScanBenchmark extends Timed {
@@ -28,6 +28,7 @@ public class ScanBenchmark extends Timed {
   private static final Path SCANS =
       Path.of(System.getProperty("kernelfit.libraries", "."), "scans");
   static final Path IMAGE = SCANS.resolve("image/image.tar");
+  private static final Path LAYOUT = SCANS.resolve("image/layout");
   static final Path ENVIRONMENT = SCANS.resolve("environment/env");
 
   private static final String JAR = "onnxruntime_gpu-1.22.0.jar";
@@ -40,7 +41,7 @@ public class ScanBenchmark extends Timed {
   @Benchmark
   public void tar() throws IOException, InterruptedException {
     Files.createDirectory(unpacked);
-    try (Stream<Path> blobs = Files.list(SCANS.resolve("image/layout/blobs/sha256"))) {
+    try (Stream<Path> blobs = Files.list(LAYOUT.resolve("blobs/sha256"))) {
       for (Path blob : blobs.toList()) {
         if (Files.size(blob) > LARGEST_DOCUMENT) {
           Processes.succeed(List.of("tar", "-xzf", blob.toString(), "-C", unpacked.toString()));
@@ -57,18 +58,63 @@ public class ScanBenchmark extends Timed {
   }
 
   @Benchmark
+  public void trivy() throws IOException, InterruptedException {
+    ProcessBuilder trivy =
+        new ProcessBuilder(
+            Library.downloaded("trivy").toString(),
+            "image",
+            "--quiet",
+            "--format=cyclonedx",
+            "--offline-scan",
+            "--skip-db-update",
+            "--skip-java-db-update",
+            "--skip-version-check",
+            "--disable-telemetry",
+            "--cache-backend=memory",
+            "--input",
+            LAYOUT.toString());
+    Processes.answer(trivy, "CycloneDX");
+  }
+
+  @Benchmark
   public void image() throws IOException, InterruptedException {
-    Processes.answer(check(IMAGE), "H100");
+    Processes.answer(check(LAYOUT), "H100");
+  }
+
+  /** The warm-up fills the cache. */
+  @Benchmark
+  public void imageAgain() throws IOException, InterruptedException {
+    Processes.answer(
+        Processes.kernelfit("check", LAYOUT.toString(), "--device", "H100@580"), "H100");
+  }
+
+  @Benchmark
+  public void zstdAndTar() throws IOException, InterruptedException {
+    Files.createDirectory(unpacked);
+    Processes.succeed(
+        List.of(
+            "bash",
+            "-o",
+            "pipefail",
+            "-c",
+            "zstd -dc \"$0\" | tar -xC \"$1\"",
+            SCANS.resolve("conda/pkg.tar.zst").toString(),
+            unpacked.toString()));
+  }
+
+  @Benchmark
+  public void conda() throws IOException, InterruptedException {
+    Processes.answer(check(SCANS.resolve("conda/libcusparse.conda")), "H100");
   }
 
   @Benchmark
   public void imageOnStandardInput() throws IOException, InterruptedException {
-    Processes.answer(check("-").redirectInput(IMAGE.toFile()), "H100");
+    Processes.answer(Processes.withHeap("256m", check("-")).redirectInput(IMAGE.toFile()), "H100");
   }
 
   @Benchmark
   public void jar() throws IOException, InterruptedException {
-    Processes.answer(check(Library.downloaded(JAR)), "H100");
+    Processes.answer(Processes.withHeap("256m", check(Library.downloaded(JAR))), "H100");
   }
 
   /** What bounds {@link #jar}: its libraries inflated on all cores, and nothing else. */
@@ -97,11 +143,10 @@ public class ScanBenchmark extends Timed {
 
   @Benchmark
   public void environment() throws IOException, InterruptedException {
-    Processes.answer(check(ENVIRONMENT), "H100");
+    Processes.answer(Processes.withHeap("256m", check(ENVIRONMENT)), "H100");
   }
 
   private static ProcessBuilder check(Object input) {
-    return Processes.withHeap(
-        "256m", Processes.kernelfit("check", input.toString(), "--device", "H100@580"));
+    return Processes.kernelfit("check", input.toString(), "--no-cache", "--device", "H100@580");
   }
 }
