@@ -69,6 +69,9 @@ public abstract class ContainerImage {
    */
   public abstract List<CommandStep> steps();
 
+  /** Returns the program that each of its plain wrapper scripts ends in, by the script's path. */
+  public abstract Map<String, CommandStep> wrappers();
+
   /**
    * Builds a {@link ContainerImage}. Each of its accessors has a setter of the same name here, and
    * a list can also be extended with {@code add}. Not thread-safe.

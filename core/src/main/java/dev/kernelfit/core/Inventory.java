@@ -65,6 +65,9 @@ public abstract class Inventory {
    */
   public abstract List<Location> dataFiles();
 
+  /** Returns the small scripts in it that start with {@code #!}, which may be named as an entry. */
+  public abstract List<Location> scripts();
+
   /** Returns the packages in it, also those without binaries. */
   public abstract List<SoftwarePackage> packages();
 

@@ -88,6 +88,11 @@ final class LinkedFile {
     return this;
   }
 
+  LinkedFile startedBy(String interpreter) {
+    linkage.interpreter(interpreter);
+    return this;
+  }
+
   LinkedFile lazily() {
     linkage.isLazy(true);
     return this;

@@ -65,7 +65,9 @@ final class Launch {
         .orElseGet(
             () ->
                 files.stream()
-                    .map(file -> overLibcuda(file, device, Optional.empty(), ContainerMode.CDI))
+                    .map(
+                        file ->
+                            noted(overLibcuda(file, device, Optional.empty(), ContainerMode.CDI)))
                     .toList());
   }
 
@@ -103,7 +105,7 @@ final class Launch {
             .toList();
 
     GpuBinary whole = GpuBinary.builder(image.root()).build();
-    Command command = application.command().orElseThrow();
+    Command command = application.command();
     Optional<Check> wrongHost =
         platforms
             .check(whole)
@@ -136,12 +138,15 @@ final class Launch {
                 .orElseGet(() -> underEither(legacy, cdi));
       }
       if (wrongHost.isEmpty()) {
-        verdict =
-            after(command.failure(), command.assumption().map(verdict::assuming).orElse(verdict));
+        verdict = after(command.failure(), noted(verdict));
       }
       verdicts.add(platforms.assumption().map(verdict::assuming).orElse(verdict));
     }
     return verdicts;
+  }
+
+  private FileVerdict noted(FileVerdict verdict) {
+    return application.command().assumption().map(verdict::assuming).orElse(verdict);
   }
 
   private FileVerdict plain(Subject file, Device as) {

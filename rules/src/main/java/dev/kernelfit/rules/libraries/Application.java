@@ -31,7 +31,7 @@ public final class Application {
   private final Resolver resolver;
   private final Compilers compilers;
   private final Optional<ContainerImage> image;
-  private final Optional<Command> command;
+  private final Command command;
   private final Optional<RunningProcess> process;
   private final List<GpuBinary> programs;
   private final Set<GpuBinary> unreached = Sets.newIdentityHashSet();
@@ -52,7 +52,7 @@ public final class Application {
       Packages packages,
       Compilers compilers,
       Optional<ContainerImage> image,
-      Optional<Command> command,
+      Command command,
       Optional<RunningProcess> process,
       List<GpuBinary> files,
       List<GpuBinary> programs,
@@ -133,8 +133,8 @@ public final class Application {
     return image;
   }
 
-  /** Returns its image's command. */
-  public Optional<Command> command() {
+  /** Returns how it starts. */
+  public Command command() {
     return command;
   }
 

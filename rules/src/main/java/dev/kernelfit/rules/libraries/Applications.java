@@ -61,19 +61,38 @@ public final class Applications {
               file -> files.computeIfAbsent(rootOf(file), root -> new ArrayList<>()).add(file));
     }
     packages = new Packages(inventories, workload.packages());
-    List<GpuBinary> entries =
-        workload.entries().stream().flatMap(it -> entries(inputs, it).stream()).toList();
+    List<GpuBinary> entries = new ArrayList<>();
+    List<Location> scripts = new ArrayList<>();
+    for (String entry : workload.entries()) {
+      List<Location> named = scripts(inputs, entry);
+      scripts.addAll(named);
+      entries.addAll(named.isEmpty() ? entries(inputs, entry) : List.of());
+    }
     for (Optional<ContainerImage> image : images) {
       Optional<Location> root = image.map(ContainerImage::root);
       List<GpuBinary> own = files.getOrDefault(root, List.of());
+      Resolver resolver = new Resolver(loader, inputs, workload, image);
+      Command command = new Command(loader, resolver);
+      List<Optional<GpuBinary>> wrapped =
+          scripts.stream()
+              .filter(it -> loader.imageAt(it).equals(image))
+              .map(command::follow)
+              .toList();
       List<GpuBinary> programs =
-          entries.stream().filter(it -> rootOf(it).equals(root)).distinct().toList();
-      // An application that has no part of the workload is another one, and is judged whole.
+          Stream.concat(
+                  entries.stream().filter(it -> rootOf(it).equals(root)),
+                  wrapped.stream().flatMap(Optional::stream))
+              .distinct()
+              .toList();
+      image.ifPresent(it -> command.follow(it, programs.isEmpty()));
+      // An application that has no part of the workload is another one, and is judged whole. So is
+      // one whose script may start anything.
       Optional<Predicate<GpuBinary>> selected =
-          !programs.isEmpty() || packages.isAnyNamed(it -> loader.imageAt(it).equals(image))
+          !wrapped.contains(Optional.<GpuBinary>empty())
+                  && (!programs.isEmpty()
+                      || packages.isAnyNamed(it -> loader.imageAt(it).equals(image)))
               ? Optional.of(packages::isInWorkload)
               : Optional.empty();
-      Resolver resolver = new Resolver(loader, inputs, workload, image);
       byImage.put(
           root,
           new Application(
@@ -81,7 +100,7 @@ public final class Applications {
               packages,
               new Compilers(loader, packages, own),
               image,
-              image.map(it -> new Command(it, loader, resolver, programs.isEmpty())),
+              command,
               Optional.empty(),
               own,
               programs.isEmpty() ? image.flatMap(loader::entryPoint).stream().toList() : programs,
@@ -98,7 +117,7 @@ public final class Applications {
               packages,
               new Compilers(loader, packages, List.of()),
               Optional.empty(),
-              Optional.empty(),
+              new Command(loader, resolver),
               Optional.of(process),
               files.getOrDefault(root, List.of()),
               List.of(),
@@ -175,9 +194,27 @@ public final class Applications {
         .toList();
   }
 
-  /** Returns the program that a path means, once for each image that has it. */
-  private List<GpuBinary> entries(List<Inventory> inputs, String entry) {
-    String inner = entry.replace('\\', '/').replaceFirst("^(?:\\.?/)+", "");
+  private static String withinInput(String entry) {
+    return entry.replace('\\', '/').replaceFirst("^(?:\\.?/)+", "");
+  }
+
+  /** Returns the scripts that a path may mean, unless it is that of a program. */
+  private List<Location> scripts(List<Inventory> inputs, String entry) {
+    String end = "/" + withinInput(entry);
+    List<Location> all =
+        inputs.stream()
+            .flatMap(it -> it.scripts().stream())
+            .filter(it -> ("/" + it).replace('\\', '/').endsWith(end))
+            .toList();
+    int shortest =
+        all.stream().mapToInt(it -> Iterables.getLast(it.parts()).length()).min().orElse(0);
+    return atPath(inputs, entry).isEmpty()
+        ? all.stream().filter(it -> Iterables.getLast(it.parts()).length() == shortest).toList()
+        : List.of();
+  }
+
+  private List<GpuBinary> atPath(List<Inventory> inputs, String entry) {
+    String inner = withinInput(entry);
     Set<GpuBinary> ofInputs = Sets.newIdentityHashSet();
     inputs.forEach(input -> ofInputs.addAll(input.binaries()));
     Stream<Optional<GpuBinary>> byPath =
@@ -188,8 +225,13 @@ public final class Applications {
                         ? Stream.of(entry, input.name() + "/" + inner, input.name() + "!/" + inner)
                             .map(loader::file)
                         : input.containerImages().stream().map(it -> loader.program(it, entry)));
-    List<GpuBinary> found =
-        byPath.flatMap(Optional::stream).filter(ofInputs::contains).distinct().toList();
+    return byPath.flatMap(Optional::stream).filter(ofInputs::contains).distinct().toList();
+  }
+
+  /** Returns the program that a path means, once for each image that has it. */
+  private List<GpuBinary> entries(List<Inventory> inputs, String entry) {
+    String inner = withinInput(entry);
+    List<GpuBinary> found = atPath(inputs, entry);
     if (found.isEmpty()) {
       found =
           inputs.stream()
@@ -209,10 +251,7 @@ public final class Applications {
                                       || it.name().replace('\\', '/').endsWith(inner)))
               .findFirst()
               .map(Unread::toString)
-              .orElse(
-                  "the entry "
-                      + entry
-                      + " is no program or library of the inputs; a script cannot be followed"));
+              .orElse("the entry " + entry + " is no program, library or script of the inputs"));
     }
     if (Set.copyOf(found.stream().map(this::rootOf).toList()).size() < found.size()) {
       throw new InvalidInputException(

@@ -7,6 +7,7 @@ import dev.kernelfit.core.CommandStep;
 import dev.kernelfit.core.ContainerImage;
 import dev.kernelfit.core.Fix;
 import dev.kernelfit.core.GpuBinary;
+import dev.kernelfit.core.Location;
 import dev.kernelfit.rules.judgement.Assumption;
 import dev.kernelfit.rules.judgement.Check;
 import dev.kernelfit.rules.judgement.Detail;
@@ -15,14 +16,13 @@ import dev.kernelfit.rules.judgement.Reason;
 import dev.kernelfit.rules.loader.Loader;
 import dev.kernelfit.rules.wording.Advice;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
-/**
- * What is known of the start of an image's command, apart from the program that is judged as a
- * file.
- */
+/** What is known of how an application starts, apart from the programs that are judged as files. */
 public final class Command {
   private static final Map<CommandStep.Kind, Reason> OBSTACLES =
       Map.of(
@@ -32,10 +32,36 @@ public final class Command {
 
   private final List<GpuBinary> programs = new ArrayList<>();
   private Optional<Check> failure = Optional.empty();
-  private Optional<String> notFollowed = Optional.empty();
+  private final Set<String> notFollowed = new LinkedHashSet<>();
+  private final Loader loader;
+  private final Resolver resolver;
 
-  /** Takes whether the program that it ends in is the workload, which is judged as a whole. */
-  Command(ContainerImage image, Loader loader, Resolver resolver, boolean isWorkload) {
+  Command(Loader loader, Resolver resolver) {
+    this.loader = loader;
+    this.resolver = resolver;
+  }
+
+  /** Returns the program that a script stands for as an entry, if it is known to run only that. */
+  Optional<GpuBinary> follow(Location script) {
+    Optional<ContainerImage> image = loader.imageAt(script);
+    Optional<GpuBinary> program =
+        image
+            .map(it -> it.wrappers().get("/" + Iterables.getLast(script.parts())))
+            .flatMap(
+                step ->
+                    loader
+                        .program(image.get(), step.subject())
+                        .filter(it -> resolver.isJudgedByLinks(it, step)));
+    if (program.isEmpty()) {
+      notFollowed.add(script.toString());
+    }
+    return program;
+  }
+
+  /**
+   * Takes whether the program that its command ends in is the workload, which is judged as a whole.
+   */
+  void follow(ContainerImage image, boolean isWorkload) {
     GpuBinary whole = GpuBinary.builder(image.root()).build();
     for (CommandStep step : image.steps()) {
       Optional<GpuBinary> program =
@@ -49,15 +75,13 @@ public final class Command {
                 "Correct the image's command, or " + step.subject() + " in the image.");
         fail(whole, Problem.of(Cause.BAD_COMMAND, obstacle.of(step.subject())), fix);
       } else if (program.isEmpty()) {
-        notFollowed = Optional.of(step.subject());
+        notFollowed.add(step.subject());
       } else if (step.kind() == CommandStep.Kind.LAUNCHES || !isWorkload) {
         Multimaps.asMap(resolver.missing(program.get(), step))
             .forEach((user, missing) -> lack(whole, user, missing));
-      } else if (resolver.missing(program.get(), step).isEmpty()
-          && resolver.start(program.get()).stream()
-              .noneMatch(it -> it.mayHaveGpuCode() || resolver.isBinding(it))) {
+      } else if (!resolver.isJudgedByLinks(program.get(), step)) {
         // Python, Java or any other program that gets its GPU code as it runs.
-        notFollowed = Optional.of(step.subject());
+        notFollowed.add(step.subject());
       }
     }
   }
@@ -90,6 +114,8 @@ public final class Command {
 
   /** Says how far it was followed, if that is not to its GPU code. */
   public Optional<Detail> assumption() {
-    return notFollowed.filter(unused -> failure.isEmpty()).map(Assumption.NOT_FOLLOWED::of);
+    return Optional.of(List.copyOf(notFollowed))
+        .filter(it -> !it.isEmpty() && failure.isEmpty())
+        .map(it -> Assumption.NOT_FOLLOWED.of(it));
   }
 }

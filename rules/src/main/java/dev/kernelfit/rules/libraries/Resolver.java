@@ -52,6 +52,7 @@ final class Resolver {
   private final boolean hasSystem;
   private final boolean bringsSystem;
   private final Map<String, List<GpuBinary>> byStem = new HashMap<>();
+  private final IdentityHashMap<GpuBinary, CommandStep> steps = new IdentityHashMap<>();
   private final List<Unread> unread = new ArrayList<>();
   private final IdentityHashMap<GpuBinary, List<Dependency>> dependencies = new IdentityHashMap<>();
 
@@ -148,9 +149,22 @@ final class Resolver {
         user -> declared.of(user).stream().flatMap(it -> anywhere(user, it).stream()).toList());
   }
 
+  /**
+   * Returns whether a program's links tell all: they lead to GPU code, or it cannot start. From now
+   * on it starts as in this step.
+   */
+  boolean isJudgedByLinks(GpuBinary program, CommandStep step) {
+    steps.put(program, step);
+    return !missing(program, step).isEmpty()
+        || start(program).stream().anyMatch(it -> it.mayHaveGpuCode() || isBinding(it));
+  }
+
   /** Resolves a program as the loader would, and returns all that it loads. */
   List<GpuBinary> start(GpuBinary program) {
-    Loading loading = loader.start(program);
+    Loading loading =
+        steps.containsKey(program)
+            ? loader.start(program, Optional.of(steps.get(program)))
+            : loader.start(program);
     IdentityHashMap<GpuBinary, List<Dependency>> opened = new IdentityHashMap<>();
     List<GpuBinary> loaded = loading.loaded();
     for (int i = 0; i < loaded.size(); i++) {

@@ -76,10 +76,13 @@ public final class Follower {
     Matcher line = SHEBANG.matcher(text);
     if (line.lookingAt()) {
       // A shell that is given the rest all the same stops at the bracket.
-      return Optional.of(
-          line.group().contains("sh") ? text : line.group().replace("\n", "") + "\n(");
+      return Optional.of(isForShell(text) ? text : line.group().replace("\n", "") + "\n(");
     }
     return Optional.of(text).filter(it -> !it.contains("\0"));
+  }
+
+  public static boolean isForShell(String text) {
+    return text.startsWith("#!") && text.lines().findFirst().orElseThrow().contains("sh");
   }
 
   void execute(List<String> command, Environment environment) {

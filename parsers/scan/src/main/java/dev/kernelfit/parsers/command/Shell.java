@@ -94,14 +94,23 @@ final class Shell {
               && statements.stream()
                   .skip(i + 1)
                   .allMatch(it -> it.isPlain() && HARMLESS.matcher(it.words().get(0)).matches());
-      if (!statement.isPlain() || statement.next().equals("||") || !follow(statement, endsScript)) {
+      // The script does not get past a failure here, unless more follows the chain that it is in.
+      boolean isDecisive =
+          statement.next().equals("&&")
+              ? isLast
+                  && statements.subList(i, statements.size() - 1).stream()
+                      .allMatch(it -> it.next().equals("&&"))
+              : options.contains('e');
+      if (!statement.isPlain()
+          || statement.next().equals("||")
+          || !follow(statement, endsScript, endsScript || isDecisive)) {
         follower.stop(Kind.NOT_FOLLOWED, "line " + statement.line() + " of " + name);
       }
     }
   }
 
   /** Returns false if it is not known what the statement leads to. */
-  private boolean follow(Statement statement, boolean isLast) {
+  private boolean follow(Statement statement, boolean isLast, boolean isDecisive) {
     List<String> written = statement.words();
     int first = Iterables.indexOf(written, it -> !ASSIGNMENT.matcher(it).matches());
     if (first < 0) {
@@ -112,7 +121,7 @@ final class Shell {
     String name = words.isEmpty() ? ":" : words.get(0);
     List<String> rest = words.stream().skip(1).toList();
     boolean isKnown = rest.stream().noneMatch(it -> it.contains(UNKNOWN));
-    boolean isDecisive = isLast || options.contains('e') || statement.next().equals("&&");
+
     switch (name.equals("source") && !isDash ? "." : name) {
       case "set" -> {
         return afterOptions(rest).isEmpty();
@@ -139,7 +148,7 @@ final class Shell {
         boolean isExec = name.equals("exec");
         List<String> command = isExec ? rest : words;
         if (command.isEmpty() || HARMLESS.matcher(name).matches()) {
-          return true;
+          return isLast || !statement.writesFile();
         } else if (OTHER_BUILT_IN.matcher(name).matches()
             || command.get(0).matches("(?s)-.*|.*\0.*")
             || !(isExec || isDecisive)) {

@@ -20,6 +20,7 @@ record Statement(List<String> words, int line, String next, boolean isPlain) {
   private static final Pattern IGNORED = Pattern.compile("\\\\\\n|#[^\\n]*|[ \\t]");
   private static final Pattern ENCLOSED =
       Pattern.compile("'[^']*'|\"[^\"]*\"|\\$\\([^()]*\\)|\\$\\{[^{}]*}|(?:^\\d?>*)&\\d$");
+  private static final int DEEPEST = 4;
   private static final CharMatcher SYNTAX = CharMatcher.anyOf("'\"`();&|< \t\r\n");
 
   /**
@@ -53,11 +54,24 @@ record Statement(List<String> words, int line, String next, boolean isPlain) {
       }
       at = end;
     }
+    if (!words.isEmpty()) {
+      statements.add(new Statement(words, line, "", false));
+    }
     return statements;
   }
 
   private static boolean isPlain(String word) {
-    String outside = ENCLOSED.matcher(word).replaceAll("");
-    return outside.equals(word) ? SYNTAX.matchesNoneOf(word) : isPlain(outside);
+    String outside = word;
+    for (int depth = 0; depth < DEEPEST; depth++) {
+      outside = ENCLOSED.matcher(outside).replaceAll("");
+    }
+    return SYNTAX.matchesNoneOf(outside);
+  }
+
+  /** Returns whether it may write to a file, which a later statement could run. */
+  boolean writesFile() {
+    return words.get(0).equals("tee")
+        || words.stream()
+            .anyMatch(it -> it.matches("[^\"']*>.*") && !it.matches(".*>(?:&\\d|/dev/\\w+)"));
   }
 }

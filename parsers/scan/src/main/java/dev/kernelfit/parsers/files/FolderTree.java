@@ -105,7 +105,10 @@ public final class FolderTree implements FileTree {
   }
 
   private static Entry file(String name, Path file, long size) {
-    return new Entry.File(name, size, false, () -> RandomFile.open(file));
+    // Asking takes a system call, so it is only done where scripts usually lie.
+    boolean mayBeScript = name.indexOf('/') < 0 || MemberPaths.folder(name).endsWith("bin/");
+    return new Entry.File(name, size, false, () -> RandomFile.open(file))
+        .executableIf(mayBeScript && Files.isExecutable(file));
   }
 
   private Entry link(String name, Path link) throws IOException {

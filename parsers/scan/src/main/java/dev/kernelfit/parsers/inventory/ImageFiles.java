@@ -1,6 +1,8 @@
 package dev.kernelfit.parsers.inventory;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
+import dev.kernelfit.core.CommandStep;
 import dev.kernelfit.core.ContainerImage;
 import dev.kernelfit.core.HostOs;
 import dev.kernelfit.core.Location;
@@ -15,6 +17,7 @@ import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,6 +34,9 @@ final class ImageFiles implements Follower.Root {
   final MergedTree<LayerFile> tree = new MergedTree<>();
   private final List<Listing> layers = new ArrayList<>();
   private final Map<String, MergedTree<Boolean>> byFileName = new HashMap<>();
+
+  // Why a command fails is worth a slow search only for the one that the image starts.
+  private boolean isThorough = true;
 
   void add(Location layer, Listing listing) throws InterruptedIOException {
     layers.add(listing);
@@ -52,7 +58,29 @@ final class ImageFiles implements Follower.Root {
         .loaderFolders(LoaderConfig.folders(tree, it -> it.item().lines(Metadata.LOADER_CONFIG)))
         .loaderCache(lines("etc/ld.so.cache", Metadata.LOADER_CACHE))
         .muslFolders(musl)
-        .steps(isFollowed ? Follower.steps(config, this) : List.of());
+        .steps(isFollowed ? Follower.steps(config, this) : List.of())
+        .wrappers(isFollowed ? wrappers(config) : Map.of());
+  }
+
+  private Map<String, CommandStep> wrappers(ContainerImage config) {
+    isThorough = false;
+    Map<String, CommandStep> wrappers = new LinkedHashMap<>();
+    tree.nodes()
+        .forEach(
+            (path, node) -> {
+              LayerFile file = node.value();
+              if (file != null
+                  && file.item().lines(Metadata.SCRIPT).stream().anyMatch(Follower::isForShell)) {
+                CommandStep last =
+                    Iterables.getLast(
+                        Follower.steps(
+                            config.toBuilder().command(List.of("/" + path)).build(), this));
+                if (last.kind() == CommandStep.Kind.RUNS) {
+                  wrappers.put("/" + path, last);
+                }
+              }
+            });
+    return wrappers;
   }
 
   private List<String> lines(String path, Metadata kind) {
@@ -77,6 +105,9 @@ final class ImageFiles implements Follower.Root {
 
   @Override
   public Optional<Found> any(String path) {
+    if (!isThorough) {
+      return Optional.empty();
+    }
     return at(byFileName.computeIfAbsent(MemberPaths.fileName(real(path)), this::filesNamed), path)
         .map(isExecutable -> new Found(isExecutable, false, Optional.empty()));
   }

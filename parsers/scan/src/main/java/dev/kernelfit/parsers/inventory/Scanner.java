@@ -9,10 +9,13 @@ import dev.kernelfit.parsers.files.FileTree;
 import dev.kernelfit.parsers.files.IoErrors;
 import dev.kernelfit.parsers.files.StreamedFile;
 import dev.kernelfit.parsers.files.UnreadableException;
+import dev.kernelfit.parsers.metadata.Excerpt;
+import dev.kernelfit.parsers.metadata.Metadata;
 import dev.kernelfit.parsers.metadata.PackageRecords;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.ReentrantLock;
@@ -64,9 +67,19 @@ public record Scanner(
     }
     return new Result(
         PackageRecords.addTo(
-            CodeArchives.join(result.toInventory()).toBuilder().name(input).build(),
+            CodeArchives.join(result.toInventory()).toBuilder()
+                .name(input)
+                .scripts(scripts(result))
+                .build(),
             result.excerpts),
         failure.filter(e -> !(e instanceof UnreadableException)));
+  }
+
+  private static List<Location> scripts(ScanResult result) {
+    return result.excerpts.stream()
+        .filter(it -> it.kind() == Metadata.SCRIPT && it.all("lines").get(0).startsWith("#!"))
+        .map(Excerpt::location)
+        .toList();
   }
 
   private static void read(Source source, Context context, ScanResult out) throws IOException {

@@ -46,7 +46,7 @@ final class TreeScanner {
 
   private static final long MOST_SCRIPT_BYTES = 32 << 20;
   private static final Set<Metadata> OF_IMAGES =
-      Set.of(Metadata.LOADER_CONFIG, Metadata.LOADER_CACHE, Metadata.SCRIPT);
+      Set.of(Metadata.LOADER_CONFIG, Metadata.LOADER_CACHE);
 
   /** A link, or a file of which something was learned. */
   record Scanned(Entry entry, ScanResult result) {}

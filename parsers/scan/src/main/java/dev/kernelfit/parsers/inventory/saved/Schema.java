@@ -205,6 +205,8 @@ final class Schema {
           .list(
               "muslFolders", TEXT, ContainerImage::muslFolders, ContainerImage.Builder::muslFolders)
           .list("steps", STEP, ContainerImage::steps, ContainerImage.Builder::steps)
+          .map(
+              "wrappers", STEP.byName(), ContainerImage::wrappers, ContainerImage.Builder::wrappers)
           .codec();
 
   private static final Codec<RunningProcess> PROCESS =
@@ -275,6 +277,7 @@ final class Schema {
           .list("unread", UNREAD, Inventory::unread, Inventory.Builder::unread)
           .map("links", LINKS, Inventory::linkTargets, Inventory.Builder::linkTargets)
           .list("dataFiles", LOCATION, Inventory::dataFiles, Inventory.Builder::dataFiles)
+          .list("scripts", LOCATION, Inventory::scripts, Inventory.Builder::scripts)
           .list(
               "containerImages",
               CONTAINER_IMAGE,
