@@ -1,7 +1,9 @@
 package dev.kernelfit.rules.libraries;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
@@ -23,8 +25,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -198,19 +202,28 @@ public final class Applications {
     return entry.replace('\\', '/').replaceFirst("^(?:\\.?/)+", "");
   }
 
-  /** Returns the scripts that a path may mean, unless it is that of a program. */
+  /** Returns the uppermost scripts that a path may mean, unless it means a program. */
   private List<Location> scripts(List<Inventory> inputs, String entry) {
+    boolean isProgramsName =
+        inputs.stream()
+                .flatMap(it -> it.binaries().stream())
+                .filter(it -> it.location().fileName().equals(entry))
+                .count()
+            == 1;
+    if (isProgramsName || !atPath(inputs, entry).isEmpty()) {
+      return List.of();
+    }
     String end = "/" + withinInput(entry);
-    List<Location> all =
+    TreeMap<Integer, List<Location>> byDepth =
         inputs.stream()
             .flatMap(it -> it.scripts().stream())
             .filter(it -> ("/" + it).replace('\\', '/').endsWith(end))
-            .toList();
-    int shortest =
-        all.stream().mapToInt(it -> Iterables.getLast(it.parts()).length()).min().orElse(0);
-    return atPath(inputs, entry).isEmpty()
-        ? all.stream().filter(it -> Iterables.getLast(it.parts()).length() == shortest).toList()
-        : List.of();
+            .collect(
+                groupingBy(
+                    it -> CharMatcher.is('/').countIn(it.toString()),
+                    TreeMap::new,
+                    Collectors.toList()));
+    return byDepth.values().stream().findFirst().orElse(List.of());
   }
 
   private List<GpuBinary> atPath(List<Inventory> inputs, String entry) {
