@@ -1,7 +1,6 @@
 package dev.kernelfit.parsers.inventory;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import dev.kernelfit.core.CommandStep;
 import dev.kernelfit.core.ContainerImage;
 import dev.kernelfit.core.HostOs;
@@ -71,10 +70,9 @@ final class ImageFiles implements Follower.Root {
               LayerFile file = node.value();
               if (file != null
                   && file.item().lines(Metadata.SCRIPT).stream().anyMatch(Follower::isForShell)) {
-                CommandStep last =
-                    Iterables.getLast(
-                        Follower.steps(
-                            config.toBuilder().command(List.of("/" + path)).build(), this));
+                List<CommandStep> steps =
+                    Follower.steps(config.toBuilder().command(List.of("/" + path)).build(), this);
+                CommandStep last = steps.get(steps.size() - 1);
                 if (last.kind() == CommandStep.Kind.RUNS) {
                   wrappers.put("/" + path, last);
                 }
