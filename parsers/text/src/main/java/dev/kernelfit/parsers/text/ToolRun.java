@@ -48,6 +48,12 @@ public final class ToolRun {
   /** Whether it is one node of a cluster, which is passed over if it has no GPU. */
   public boolean isNode;
 
+  /**
+   * Whether it only tells of lines that a listing's parser did not know, which may be another
+   * tool's.
+   */
+  public boolean isLeftOver;
+
   /** The words by which a Slurm job can ask for this node. */
   public List<String> features = List.of();
 

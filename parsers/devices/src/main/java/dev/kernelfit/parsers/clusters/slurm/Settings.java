@@ -39,11 +39,17 @@ final class Settings {
   }
 
   void read(String text) {
+    boolean followsNode = false;
     for (String line : Splitter.on('\n').split(text.replace("\\\n", " "))) {
       Cancellation.stopIfInterrupted();
       if (START.matcher(line).lookingAt()) {
         readLine(line);
+      } else if (followsNode
+          && !SlurmParser.INCLUDE.matcher(line).matches()
+          && !line.contains("GRES")) {
+        nodes.stray(line);
       }
+      followsNode = line.startsWith("NodeName=") || line.stripLeading().startsWith("Gres=");
     }
     String unended = text.substring(text.lastIndexOf('\n') + 1);
     if ((hasGresLines

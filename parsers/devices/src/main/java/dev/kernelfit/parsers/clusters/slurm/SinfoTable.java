@@ -21,6 +21,9 @@ final class SinfoTable {
   // capitals.
   private static final Pattern PART_OF_ROW =
       Pattern.compile(" *+[a-z0-9][a-z0-9\\[\\]()*,._|; \\t-]*+");
+  private static final Pattern WITHOUT_GRES =
+      Pattern.compile(
+          "(?m)^PARTITION +AVAIL [A-Z ]*NODELIST *\\n((?:\\S++ ++(?:up|down|drain|inact) .*+\\n?){1,1000}+)");
   private static final int MOST_CELLS_WITHOUT_HEADER = 12;
 
   private final SlurmNodes nodes;
@@ -51,6 +54,8 @@ final class SinfoTable {
             && !line.contains(", ")
             && !DeviceDescriptions.namesGpu(line)) {
           nodes.lose("sinfo's row " + SlurmNodes.quoted(line) + " is cut short, or is no row.");
+        } else if (inTable && !line.contains("=") && !HEADER.matcher(line).matches()) {
+          nodes.stray(line);
         }
         inTable = false;
       } else {
@@ -71,6 +76,23 @@ final class SinfoTable {
     if (isSinfo) {
       otherRows.forEach(this::readWithoutHeader);
     }
+    WITHOUT_GRES
+        .matcher(text)
+        .results()
+        .filter(unused -> !nodes.isEmpty())
+        .flatMap(table -> table.group(1).lines())
+        .map(row -> row.substring(row.stripTrailing().lastIndexOf(' ') + 1).strip())
+        .filter(
+            hosts ->
+                NODES.matcher(hosts).matches()
+                    && !HostLists.expand(hosts).stream().allMatch(nodes::has))
+        .findFirst()
+        .ifPresent(
+            hosts ->
+                nodes.lose(
+                    "The text lacks the resources of "
+                        + SlurmNodes.quoted(hosts)
+                        + "; run sinfo -N -o \"%N %G %f\"."));
   }
 
   private static String gresAmong(List<String> cells) {

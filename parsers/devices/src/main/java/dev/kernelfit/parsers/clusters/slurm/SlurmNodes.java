@@ -9,6 +9,8 @@ import dev.kernelfit.core.Vendor;
 import dev.kernelfit.core.names.GpuCatalog;
 import dev.kernelfit.core.names.GpuIdentity;
 import dev.kernelfit.core.tasks.Cancellation;
+import dev.kernelfit.parsers.devices.names.DeviceDescriptions;
+import dev.kernelfit.parsers.text.Paste;
 import dev.kernelfit.parsers.text.ToolRun;
 import dev.kernelfit.parsers.text.Values;
 import java.util.ArrayList;
@@ -58,6 +60,7 @@ final class SlurmNodes {
   private final Map<String, Optional<Model>> models = new HashMap<>();
   private @Nullable Node local;
   private final Set<Machine.Failure> lost = new LinkedHashSet<>();
+  private final Set<Machine.Failure> strays = new LinkedHashSet<>();
   private int mentions;
 
   boolean isEmpty() {
@@ -67,6 +70,25 @@ final class SlurmNodes {
   /** Records why the text may lack a node. */
   void lose(String why) {
     lost.add(Machine.Failure.of(Cause.UNKNOWN_DEVICE, why));
+  }
+
+  /** Records a line that follows a node's, and is not Slurm's. */
+  void stray(String line) {
+    if (strays.size() < 100
+        && !line.isBlank()
+        && !Paste.isRemark(line)
+        && !DeviceDescriptions.namesGpu(line)) {
+      strays.add(
+          Machine.Failure.of(
+              Cause.UNKNOWN_DEVICE,
+              "The line "
+                  + quoted(line)
+                  + " of Slurm's listing is not understood, and may be a node."));
+    }
+  }
+
+  boolean has(String node) {
+    return named.containsKey(node);
   }
 
   static String quoted(String text) {
@@ -132,11 +154,13 @@ final class SlurmNodes {
       gpus += listing.gpus.size();
       ToolRun.checkCount(gpus);
     }
-    if (!lost.isEmpty()) {
+    for (boolean isLeftOver : List.of(false, true)) {
       ToolRun rest = new ToolRun("Slurm", 0);
       rest.isNode = true;
-      rest.missingGpus.addAll(lost);
-      listings.add(rest);
+      rest.isLeftOver = isLeftOver;
+      if (rest.missingGpus.addAll(isLeftOver ? strays : lost)) {
+        listings.add(rest);
+      }
     }
     return listings;
   }

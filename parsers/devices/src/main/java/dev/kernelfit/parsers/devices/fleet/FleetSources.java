@@ -4,7 +4,9 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMultiset;
 import com.google.common.collect.Multiset;
+import dev.kernelfit.core.ComputeCapability;
 import dev.kernelfit.core.Device;
+import dev.kernelfit.core.DriverVersion;
 import dev.kernelfit.core.Fleet;
 import dev.kernelfit.core.InvalidInputException;
 import dev.kernelfit.core.Location;
@@ -168,23 +170,26 @@ public final class FleetSources {
     }
   }
 
-  /**
-   * Warns of a CUDA version below the driver's own. A forward-compatibility package explains one
-   * above.
-   */
+  /** Warns of a CUDA version that is not the driver's own. Jetson's drivers each span several. */
   static Fleet withConflicts(Fleet fleet) {
     Set<String> warnings = new LinkedHashSet<>(fleet.warnings());
     for (Device gpu : fleet.devices()) {
-      gpu.driver()
-          .ifPresent(
-              driver ->
-                  gpu.cuda()
-                      .filter(cuda -> cuda.compareTo(driver.cuda()) < 0)
-                      .ifPresent(
-                          cuda ->
-                              warnings.add(
-                                  "driver %s supports CUDA %s, which conflicts with the CUDA %s given for it; correct one of them"
-                                      .formatted(driver, driver.cuda(), cuda))));
+      Optional<DriverVersion> driver = gpu.driver().filter(DriverVersion::isKnown);
+      boolean isJetson =
+          gpu.architectures().stream()
+              .anyMatch(it -> it instanceof ComputeCapability chip && chip.isTegra());
+      int order = driver.flatMap(it -> gpu.cuda().map(cuda -> cuda.compareTo(it.cuda()))).orElse(0);
+      if (!isJetson && (order < 0 || (order > 0 && gpu.forwardCompatibility().isEmpty()))) {
+        warnings.add(
+            "driver %s is for CUDA %s, which conflicts with the CUDA %s given for it%s"
+                .formatted(
+                    driver.orElseThrow(),
+                    driver.get().cuda(),
+                    gpu.cuda().orElseThrow(),
+                    order < 0
+                        ? "; correct one of them"
+                        : ", unless a forward-compatibility package is in use"));
+      }
     }
     return fleet.toBuilder().warnings(warnings).build();
   }

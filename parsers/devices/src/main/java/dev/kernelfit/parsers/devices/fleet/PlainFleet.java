@@ -19,7 +19,6 @@ import dev.kernelfit.parsers.text.Garbling;
 import dev.kernelfit.parsers.text.Paste;
 import dev.kernelfit.parsers.text.ToolRun;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -187,11 +186,12 @@ final class PlainFleet {
                             && origin
                                 .existing(it.value())
                                 .filter(
-                                    path ->
-                                        !Files.isRegularFile(path)
-                                            && (Path.of(it.value()).isAbsolute()
-                                                || it.value().startsWith(".")))
+                                    path -> !Files.isRegularFile(path) && leavesFolder(it.value()))
                                 .isEmpty()));
+  }
+
+  private static boolean leavesFolder(String path) {
+    return path.matches("(?:[./\\\\]|[A-Za-z]:).*");
   }
 
   private boolean isCalledOne() {
@@ -261,10 +261,14 @@ final class PlainFleet {
     int gpus = 0;
     int badLines = 0;
     for (Entry entry : (Iterable<Entry>) entries(text)::iterator) {
+      boolean isField =
+          !isCalledOne()
+              && !entry.machine().stream().allMatch(HOST.asMatchPredicate())
+              && leavesFolder(entry.value());
       Fleet found =
-          values.computeIfAbsent(
-              entry.value(),
-              value -> mayOpenFiles || !isFile(value) ? resolve(value) : unopened(value));
+          (isField || !mayOpenFiles) && isFile(entry.value())
+              ? unopened(entry.value())
+              : values.computeIfAbsent(entry.value(), this::resolve);
       gpus += Math.max(1, found.devices().size());
       ToolRun.checkCount(gpus);
       fleet.addAllWarnings(found.warnings());

@@ -130,6 +130,9 @@ public final class DeviceReports {
     List<Machine> silent = new ArrayList<>();
     for (Paste paste : Paste.byHost(text)) {
       List<ToolRun> listings = listings(paste);
+      if (!nodes.isEmpty() || listings.stream().anyMatch(it -> !it.isNode)) {
+        listings.removeIf(it -> it.isLeftOver);
+      }
       Optional<Paste.Host> node = paste.host().filter(Paste.Host::labelsEachLine);
       if (listings.isEmpty()) {
         node.ifPresent(it -> silent.add(HostReport.silentNode(it.name(), paste.lines())));
@@ -150,7 +153,7 @@ public final class DeviceReports {
       ToolRun.checkCount(gpus);
     }
     // Only then are the labels known to be nodes.
-    if (nodeAnswered) {
+    if (nodeAnswered || (listsNodes && nodes.isEmpty())) {
       machines.addAll(silent);
     }
     if (listsNodes) {

@@ -168,6 +168,20 @@ class NoMachineIsLostTest {
         .allMatch(format -> isReported(read(format.of("n1", "h100") + error + "\n")));
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "edge: t4.txt\n",
+        "b: T5\n",
+        "n2: T5\n",
+        "Something went wrong\n",
+        "\nPARTITION AVAIL TIMELIMIT NODES STATE NODELIST\ngpu up infinite 2 idle n[1-2]\n"
+      })
+  void soIsAnyOtherLineThatMayBeANode(String line) {
+    assertThat(isReported(read("NODELIST GRES\nn1 gpu:h100:1\n" + line))).isTrue();
+    assertThat(isReported(read("NodeName=n1 Gres=gpu:h100:1\n" + line))).isTrue();
+  }
+
   @Test
   void aPlainLineBesideAListingIsAMachine() {
     assertThat(outline(read("NODELIST GRES\na gpu:h100:1\nb: T4@580\n")))
@@ -223,6 +237,7 @@ class NoMachineIsLostTest {
       strings = {
         "GPU: H100\nCUDA_HOME: %s\n",
         "H100\ncuda: %s\n",
+        "H100@580\nCUDA_HOME: %s\n",
         "Python: 3.12\nGPU: H100\nDir: %s/smi.txt\n"
       })
   void aReportDoesNotOpenThePathsThatItMentions(String report) throws IOException {
@@ -240,6 +255,10 @@ class NoMachineIsLostTest {
         .singleElement()
         .asString()
         .contains("580.65.06", "13.0", "12.2");
+    assertThat(read("A100@535@cuda13.0").warnings())
+        .singleElement()
+        .asString()
+        .contains("forward-compatibility");
     assertThat(read("A100@580.65.06@cuda13.0").warnings()).isEmpty();
   }
 
