@@ -83,8 +83,6 @@ class RealStartTest {
       started += starts ? 1 : 0;
       MoreFiles.deleteRecursively(work, RecursiveDeleteOption.ALLOW_INSECURE);
     }
-    Files.write(Path.of("/tmp/i22/dis"), disagreements);
-    System.out.println(started); // TMP
     assertThat(disagreements).isEmpty();
     assertThat(started).isBetween(IMAGES / 5, IMAGES * 4 / 5);
   }
