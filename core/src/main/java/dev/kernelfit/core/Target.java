@@ -12,7 +12,8 @@ import java.util.Locale;
 public interface Target {
   /** Reads {@code sm_86}, {@code compute_90a}, {@code gfx90a:xnack-} and the like. */
   static Target parse(String text) {
-    return text.toLowerCase(Locale.ROOT).matches("\\s*(gfx|amdgcn).*")
+    String name = text.stripLeading().toLowerCase(Locale.ROOT);
+    return name.startsWith("gfx") || name.startsWith("amdgcn")
         ? GfxTarget.parse(text)
         : GencodeTarget.parse(text);
   }

@@ -16,6 +16,7 @@ import dev.kernelfit.rules.judgement.LoadError;
 import dev.kernelfit.rules.judgement.Problem;
 import dev.kernelfit.rules.judgement.Reason;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -31,6 +32,7 @@ final class CudaImageChecks {
   private final ComputeCapability gpu;
   private final CudaDriver driver;
   private final Map<Toolkit, Optional<Problem>> cubinProblems = new HashMap<>();
+  private final Map<List<Object>, Optional<Problem>> ptxProblems = new HashMap<>();
 
   CudaImageChecks(
       GpuBinary binary, Optional<Toolkit> runtime, ComputeCapability gpu, CudaDriver driver) {
@@ -90,7 +92,11 @@ final class CudaImageChecks {
     }
     return image
         .ptxVersion()
-        .flatMap(version -> ptxProblem((GencodeTarget) image.target(), version))
+        .flatMap(
+            version ->
+                ptxProblems.computeIfAbsent(
+                    List.of(image.target(), version),
+                    unused -> ptxProblem((GencodeTarget) image.target(), version)))
         .or(() -> image.is32Bit() ? addressSizeProblem() : Optional.empty());
   }
 

@@ -33,6 +33,7 @@ final class CudaLoader {
   private final CudaImageChecks checks;
   private final int branch;
   private final Map<GencodeTarget, Answer> fits = new HashMap<>();
+  private final Map<List<Target>, Detail> whyNot = new HashMap<>();
   private final Set<Detail> assumptions = new LinkedHashSet<>();
 
   CudaLoader(
@@ -183,22 +184,25 @@ final class CudaLoader {
             Cause.ARCH_SPECIFIC, error, lacksCode(container, only.of(target, target.capability())));
       }
     }
-    return Problem.of(Cause.NO_IMAGE, error, lacksCode(container, whyNot(container)));
+    return Problem.of(
+        Cause.NO_IMAGE,
+        error,
+        lacksCode(container, whyNot.computeIfAbsent(container.targets(), this::whyNot)));
   }
 
   private Detail lacksCode(Container container, Detail why) {
     return Reason.NO_CODE.of(gpu, container.targets(), why);
   }
 
-  private Detail whyNot(Container container) {
-    List<GencodeTarget> targets = ToolkitPossibilities.cudaTargets(container.targets());
+  private Detail whyNot(List<Target> built) {
+    List<GencodeTarget> targets = ToolkitPossibilities.cudaTargets(built);
     Optional<Integer> later = CudaFit.laterBranchTaking(targets, gpu, branch);
     if (later.isPresent()) {
       return Reason.LATER_DRIVERS_TAKE_IT.of(later.get());
     }
     boolean allNewer = true;
-    for (Target each : container.targets()) {
-      if (each instanceof GencodeTarget target && target.capability().compareTo(gpu) <= 0) {
+    for (GencodeTarget target : targets) {
+      if (target.capability().compareTo(gpu) <= 0) {
         allNewer = false;
         if (target.kind() == Kind.LTO) {
           return Reason.ONLY_LTO.of();

@@ -60,7 +60,15 @@ public final class SpecialisedCode {
 
   /** Sums up a file's containers without its specialised ones. */
   static Judgement judge(GpuBinary file, List<Choice> choices, ComputeCapability gpu) {
-    if (choices.stream().allMatch(Choice::loads)) {
+    // Nothing is excused where all loads, or where no machine code fits.
+    if (choices.stream().allMatch(Choice::loads)
+        || choices.stream()
+            .flatMap(it -> it.container().targets().stream())
+            .noneMatch(
+                it ->
+                    it instanceof GencodeTarget cuda
+                        && cuda.isMachineCode()
+                        && CudaFit.of(cuda, gpu) == Answer.YES)) {
       return Coverage.judge(choices);
     }
     SpecialisedCode code =
