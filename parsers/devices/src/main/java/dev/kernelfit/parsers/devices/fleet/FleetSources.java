@@ -170,11 +170,15 @@ public final class FleetSources {
     }
   }
 
-  /** Warns of a CUDA version that is not the driver's own. Jetson's drivers each span several. */
+  /**
+   * Warns of a CUDA version that is not the driver's own. Jetson's branches, and those before CUDA
+   * 11, may span several.
+   */
   static Fleet withConflicts(Fleet fleet) {
     Set<String> warnings = new LinkedHashSet<>(fleet.warnings());
     for (Device gpu : fleet.devices()) {
-      Optional<DriverVersion> driver = gpu.driver().filter(DriverVersion::isKnown);
+      Optional<DriverVersion> driver =
+          gpu.driver().filter(it -> it.isKnown() && it.cuda().major() >= 11);
       boolean isJetson =
           gpu.architectures().stream()
               .anyMatch(it -> it instanceof ComputeCapability chip && chip.isTegra());
