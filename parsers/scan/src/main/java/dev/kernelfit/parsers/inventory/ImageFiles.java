@@ -86,7 +86,7 @@ final class ImageFiles implements Follower.Root {
   }
 
   private static <T> Optional<T> at(MergedTree<T> tree, String path) {
-    return tree.resolve(path).map(tree.nodes()::get).map(MergedTree.Node::value);
+    return tree.resolve(path).map(it -> tree.nodes().get(it)).map(MergedTree.Node::value);
   }
 
   @Override
