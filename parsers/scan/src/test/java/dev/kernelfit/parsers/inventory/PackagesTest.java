@@ -113,7 +113,7 @@ class PackagesTest {
   void aZstdWindowThatIsTooLargeIsNotExamined() throws Exception {
     shell(folder, "zstd", "cat k.so | zstd --long=31 >out");
     byte[] packed = Files.readAllBytes(folder.resolve("out"));
-    packed[5] += 8; // doubles the window, to more than zstd itself writes
+    packed[5] = (byte) (packed[5] + 8); // doubles the window, to more than zstd itself writes
     Scan scan = Scan.of(packed);
     assertThat(scan.kinds()).containsExactly(NOT_EXAMINED);
     assertThat(scan.errors.get(0)).contains("window of 4096 MiB");
