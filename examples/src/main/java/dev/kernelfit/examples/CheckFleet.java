@@ -14,7 +14,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 
-/** The program of docs/architecture.md: the command's check, as an embedder writes it. */
+/** The program of docs/program.md: the command's check, as an embedder writes it. */
 public final class CheckFleet {
   private CheckFleet() {}
 

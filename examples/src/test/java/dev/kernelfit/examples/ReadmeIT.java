@@ -34,8 +34,9 @@ class ReadmeIT {
           Files.readString(
               ROOT.resolve("examples/src/main/java/dev/kernelfit/examples/" + example + ".java")));
     }
-    for (String page : List.of("README.md", "docs/architecture.md")) {
+    for (String page : List.of("README.md", "docs/program.md")) {
       assertThat(blocks(page, "java"))
+          .filteredOn(block -> !block.startsWith("@Test"))
           .isNotEmpty()
           .allSatisfy(block -> assertThat(sources).containsIgnoringWhitespaces(block));
     }
@@ -78,13 +79,15 @@ class ReadmeIT {
     Path java = Path.of(System.getProperty("java.home"), "bin", "java");
     Run run =
         Run.in(ROOT, java, "-cp", System.getProperty("java.class.path"), Embed.class.getName());
-    assertThat(run.succeeded()).contains("error 209", "code=sm_90");
+    assertThat(run.succeeded())
+        .contains("error 209", "code=sm_90")
+        .isEqualTo(blocks("README.md", "text").get(0));
   }
 
   @Test
   void sessionsPrintWhatThePagesShow() throws Exception {
     Path bash = Needs.tool("bash");
-    for (String page : List.of("README.md", "docs/command.md", "docs/releases.md")) {
+    for (String page : List.of("docs/command.md", "docs/deploy.md")) {
       assertThat(blocks(page, "console")).isNotEmpty();
       for (String session : blocks(page, "console")) {
         int firstLineEnd = session.indexOf('\n');

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Expectations follow the HIP and HSA runtimes' sources, which docs/facts.md names. */
+/** Expectations follow the HIP and HSA runtimes' sources, which docs/evidence.md names. */
 class HipTest {
   @ParameterizedTest
   @CsvSource(

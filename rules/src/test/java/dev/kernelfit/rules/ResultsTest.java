@@ -102,7 +102,7 @@ class ResultsTest {
   void manualListsEveryNoteId() throws IOException {
     String manual = Files.readString(Path.of("../docs/rules.md"));
     for (Assumption kind : Assumption.values()) {
-      assertThat(manual).contains("| `" + kind.id() + "` |");
+      assertThat(manual).containsPattern("(?m)^\\| [^|]*`" + kind.id() + "`");
     }
   }
 

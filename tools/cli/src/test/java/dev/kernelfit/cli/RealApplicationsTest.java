@@ -15,8 +15,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Needed libraries of real applications, from their saved inventories. docs/libraries.md says what
- * each was saved of. The expected needs are those that readelf prints.
+ * Needed libraries of real applications, from their saved inventories. They were saved of Maven
+ * Central's jars, conda-forge's environments and a pip environment of PyTorch. The expected needs
+ * are those that readelf prints.
  */
 class RealApplicationsTest {
   private static final Path ORT =

@@ -1,6 +1,6 @@
 package dev.kernelfit.parsers.binary.io;
 
-/** The limits that docs/binaries.md states. */
+/** The limits that docs/inputs.md states. */
 public final class Limits {
   public static final int SECTIONS = 1_000_000;
   public static final int CONTAINERS = 100_000;

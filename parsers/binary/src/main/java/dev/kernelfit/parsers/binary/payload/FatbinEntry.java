@@ -11,7 +11,12 @@ import dev.kernelfit.parsers.binary.io.Bytes;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One image of a fatbin. docs/binaries.md has the layout of its header. */
+/**
+ * One image of a fatbin. NVIDIA does not document its header. In files of CUDA 9.2 to 13.2 it has,
+ * in little-endian order: at 0x00 the kind, 0x02 a version, 0x04 the header's size, 0x08 the padded
+ * payload's size, 0x10 the compressed size or 0, 0x18 the minor and major of the PTX ISA or the ELF
+ * ABI, 0x1C the architecture, 0x28 the flags, and 0x38 the uncompressed size or 0.
+ */
 final class FatbinEntry implements StoredImage {
   private static final int VERSION = 0x0101;
   private static final int SHORTEST_HEADER = 0x30;
