@@ -285,7 +285,7 @@ record FailureText(GateResult result, List<Row> rows, boolean verbose) {
                         own.get(0).verdict(),
                         own.stream().map(it -> it.verdict().device()).distinct().toList())
                     .stream()
-                    .map(it -> "Or, for " + Part.packageOf(own.get(0).verdict()) + ": " + it))
+                    .map(it -> "For " + Part.packageOf(own.get(0).verdict()) + ": " + it))
         .distinct()
         .toList();
   }
