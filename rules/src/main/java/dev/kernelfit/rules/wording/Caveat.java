@@ -1,5 +1,7 @@
 package dev.kernelfit.rules.wording;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.Multimaps;
 import dev.kernelfit.core.Device;
 import dev.kernelfit.core.wording.Words;
@@ -36,6 +38,9 @@ public record Caveat(String id, String text, boolean isGuess, List<Device> devic
     }
 
     Object topic() {
+      if (kind().id().equals(Assumption.NOT_YET_LINKED.id())) {
+        return Assumption.NOT_YET_LINKED;
+      }
       return kind().id().equals(Assumption.OWN_CONTAINERS.id())
           ? Assumption.OWN_CONTAINERS
           : OF_LIBRARIES.contains(kind()) ? kind() : Sentences.of(detail);
@@ -76,7 +81,9 @@ public record Caveat(String id, String text, boolean isGuess, List<Device> devic
     }
     return new Caveat(
         kind.id(),
-        Sentences.of(detail),
+        OF_LIBRARIES.contains(kind)
+            ? Sentences.of(detail)
+            : alike.stream().map(it -> Sentences.of(it.detail())).distinct().collect(joining(" ")),
         kind.isGuess(),
         alike.stream().map(Met::device).distinct().toList());
   }
