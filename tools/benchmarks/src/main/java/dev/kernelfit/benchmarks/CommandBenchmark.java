@@ -35,6 +35,12 @@ public class CommandBenchmark extends Timed {
     Processes.succeed(Processes.kernelfit("check", library, "--device", "8.6@550.54.14").command());
   }
 
+  /** What bounds {@link #smallCheck}: the launcher and picocli, and no work. */
+  @Benchmark
+  public void version() throws IOException, InterruptedException {
+    Processes.succeed(Processes.kernelfit("--version").command());
+  }
+
   @Benchmark
   public void inspect() throws IOException, InterruptedException {
     Processes.succeed(inspect);

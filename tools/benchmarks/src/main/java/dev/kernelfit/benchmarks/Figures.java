@@ -34,6 +34,10 @@ public final class Figures {
               "CommandBenchmark.smallCheck",
               "CommandBenchmark.emptyJava"),
           new Ratio(
+              "`kernelfit --version` / empty Java program",
+              "CommandBenchmark.version",
+              "CommandBenchmark.emptyJava"),
+          new Ratio(
               "reading cuBLASLt / `Compat.canLoad` on it",
               "ReadBenchmark.cublasLt",
               "CanLoadBenchmark.cublasLt"),
