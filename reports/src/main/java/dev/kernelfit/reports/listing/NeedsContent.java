@@ -145,7 +145,9 @@ public final class NeedsContent {
   }
 
   private static boolean isInJar(Location file) {
-    return file.parts().stream().limit(file.parts().size() - 1).anyMatch(it -> it.endsWith(".jar"));
+    return file.parts().stream()
+        .limit(file.parts().size() - 1)
+        .anyMatch(it -> it.endsWith(".jar") || it.startsWith("maven:"));
   }
 
   private static List<List<String>> byProduct(List<Need> needs, List<String> installers) {
