@@ -222,9 +222,11 @@ class RolesTest {
 
   @ParameterizedTest
   @CsvSource({
-    "true,  lib/ucc/libucc_tl_cuda.so, libgcc,      PASSED",
-    "false, lib/ucc/libucc_tl_cuda.so, libgcc,      FAILED",
-    "true,  lib/ucc/libucc_tl_cuda.so, cuda-cudart, FAILED",
+    "true,  lib/ucc/libucc_ec_cuda.so, libgcc,      PASSED",
+    "false, lib/ucc/libucc_ec_cuda.so, libgcc,      FAILED",
+    "true,  lib/ucc/libucc_ec_cuda.so, cuda-cudart, FAILED",
+    // Its kernels are for NVLS, which only 9.0 and later have.
+    "false, lib/ucc/libucc_tl_cuda.so, libgcc,      PASSED",
     "true,  site-packages/k/_C.so,     libgcc,      FAILED"
   })
   void aPlugInOfADependencyOnlyWarns(
