@@ -108,7 +108,7 @@ final class Download extends InputStream {
         int count = in.read(into, offset, length);
         waitedNanos += System.nanoTime() - start;
         if (count < 0 && position < size) {
-          throw new EOFException("it was cut at byte " + position + " of " + size);
+          throw new EOFException("it has no content");
         } else if (position + count >= trickleEnd) {
           trickleEnd = position + count + TRICKLE;
           waitedNanos = 0;
@@ -134,7 +134,7 @@ final class Download extends InputStream {
       String cause =
           failure instanceof SocketTimeoutException
               ? "it stalled, and timed out"
-              : failure.getMessage();
+              : position > 0 ? "it was cut at byte " + position : failure.getMessage();
       throw new Refusal(
           "the download from " + Http.host(address) + " failed " + failures + " times: " + cause);
     }
