@@ -48,6 +48,8 @@ class PackagesTest {
     server = new Server();
     withCode = Zips.of(Map.of("k/libk.so", Images.library()));
     withNone = Zips.of(Map.of("k/README", new byte[1]));
+    // A build's -Dmaven.repo.local would win over the settings below.
+    System.clearProperty("maven.repo.local");
     // The mirror stands for every repository, Maven Central too.
     Files.writeString(
         Files.createDirectory(home.resolve(".m2")).resolve("settings.xml"),
